@@ -1,0 +1,1 @@
+"""medkey finds the keyphrases of medical text, offline."""

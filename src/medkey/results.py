@@ -1,0 +1,73 @@
+"""What comes out of an extractor."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, overload
+
+
+@dataclass(frozen=True, slots=True)
+class Keyphrase:
+    """One entry of a Result.
+
+    Attributes:
+        text: The phrase as its author wrote it, with line breaks, ligatures and line-end hyphens
+            mended.
+        score: Higher is better.
+        spans: ``(start, end)`` of every occurrence, in code points of the unchanged text.
+        abbreviation: The short form that the text defines for the phrase.
+        explanation: The named parts of the score, when they were asked for.
+    """
+
+    text: str
+    score: float
+    spans: tuple[tuple[int, int], ...]
+    abbreviation: str | None = None
+    explanation: tuple[tuple[str, float], ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The entry as plain JSON values."""
+        entry: dict[str, Any] = {
+            "text": self.text,
+            "score": self.score,
+            "spans": [list(span) for span in self.spans],
+            "abbreviation": self.abbreviation,
+        }
+        if self.explanation:
+            entry["explanation"] = dict(self.explanation)
+        return entry
+
+
+@dataclass(frozen=True, slots=True)
+class Result(Sequence[Keyphrase]):
+    """A document's keyphrases, best first; none, with `error` set, when the document failed."""
+
+    keyphrases: tuple[Keyphrase, ...]
+    language: str
+    method: str
+    id: str | None = None
+    error: str | None = None
+
+    @overload
+    def __getitem__(self, index: int) -> Keyphrase: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Keyphrase, ...]: ...
+    def __getitem__(self, index: int | slice) -> Keyphrase | tuple[Keyphrase, ...]:
+        return self.keyphrases[index]
+
+    def __iter__(self) -> Iterator[Keyphrase]:
+        return iter(self.keyphrases)
+
+    def __len__(self) -> int:
+        return len(self.keyphrases)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that ``medkey extract --format jsonl`` writes."""
+        record: dict[str, Any] = {
+            "id": self.id,
+            "language": self.language,
+            "method": self.method,
+            "keyphrases": [phrase.to_dict() for phrase in self.keyphrases],
+        }
+        if self.error is not None:
+            record["error"] = self.error
+        return record
