@@ -1,0 +1,1 @@
+"""Scoring systems against the keywords that authors chose."""
