@@ -1,0 +1,33 @@
+"""Names for NumPy array types, and the array idioms that the engines share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Hashes = NDArray[np.uint64]
+Indices = NDArray[np.intp]
+Integers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Records = NDArray[np.void]
+
+
+def ranges(starts: Indices, sizes: Indices) -> Indices:
+    """``arange(start, start + size)`` for each start and size, end to end."""
+    ends = sizes.cumsum()
+    shifts = (starts - ends + sizes).repeat(sizes)
+    return shifts + np.arange(len(shifts))
+
+
+def run_bounds(values: Integers | Mask) -> Indices:
+    """Where each run of equal values starts, and then where the last one ends."""
+    changes = np.ones(len(values) + 1, np.bool_)
+    np.not_equal(values[1:], values[:-1], out=changes[1:-1])
+    return changes.nonzero()[0]
+
+
+def find(keys: Hashes, wanted: Hashes) -> tuple[Indices, Mask]:
+    """The place of each wanted key among the sorted, non-empty `keys`, and whether it is there."""
+    places = keys[:-1].searchsorted(wanted)
+    return places, keys.take(places) == wanted

@@ -1,0 +1,73 @@
+"""The methods by name. A method's code and model are loaded when it is first used."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Protocol
+
+from medkey import storage
+from medkey.documents import Document
+from medkey.errors import ModelError, UsageError
+from medkey.results import Keyphrase
+
+_ENGINES = {
+    "article": "medkey.ranking.article:ArticleRanker",
+    "hybrid": "medkey.ranking.hybrid:HybridRanker",
+    "kpminer": "medkey.ranking.kpminer:KPMinerRanker",
+    "kea": "medkey.ranking.kea:KeaRanker",
+    "rake": "medkey.ranking.rake:RakeRanker",
+}
+METHODS = tuple(_ENGINES)
+DEFAULT = "article"
+
+
+class Engine(Protocol):
+    """A method, ready to run. Threads may share one."""
+
+    method: str
+
+    def extract(
+        self, documents: Sequence[Document], *, top: int | None, explain: bool
+    ) -> list[tuple[Keyphrase, ...]]:
+        """Each document's keyphrases, best first, whatever else is in the batch."""
+
+
+def check(method: str) -> None:
+    """Refuse a name that is no method's."""
+    if method not in METHODS:
+        raise UsageError(f"unknown method {method!r}: choose one of {', '.join(METHODS)}")
+
+
+def load(method: str, model: Path | None, settings: Mapping[str, object]) -> Engine:
+    """A method with its bundled model, or the one in the folder `model`.
+
+    "auto" is the folder's method, or else the default. `settings` are the method's own.
+    """
+    if method != "auto":
+        check(method)
+    if model is None:
+        method = DEFAULT if method == "auto" else method
+        if not settings:
+            return _bundled(method)
+        model = storage.BUNDLED / method
+    opened = storage.open_model(model)
+    if opened.method not in METHODS:
+        raise ModelError(f"{model} is a model for the method {opened.method!r}: upgrade medkey")
+    if method not in ("auto", opened.method):
+        raise UsageError(
+            f"{model} is a model for {opened.method}, not for {method}: leave the method out"
+        )
+    module, name = _ENGINES[opened.method].split(":")
+    kind = getattr(import_module(module), name)
+    if unknown := sorted(settings.keys() - kind.settings):
+        known = f"it has {', '.join(kind.settings)}" if kind.settings else "it has none"
+        raise UsageError(f"{opened.method} has no setting {unknown[0]!r}: {known}")
+    with storage.damage_reported(model):
+        engine: Engine = kind(opened, **settings)
+    return engine
+
+
+@cache
+def _bundled(method: str) -> Engine:
+    return load(method, storage.BUNDLED / method, {})

@@ -1,0 +1,171 @@
+"""Saving and opening models, and writing any file atomically.
+
+A model is a folder of plain data: a manifest (``model.json``), a card (``README.md``), NumPy arrays
+and ONNX networks. A data file's name holds its checksum, so a new model never writes over a file
+that the old manifest needs, and replacing the manifest switches from one to the other in one step.
+"""
+
+import json
+import os
+import re
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from medkey.errors import ModelError, UsageError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+FORMAT = 1
+BUNDLED = Path(__file__).parent / "models"
+MANIFEST = "model.json"
+CARD = "README.md"
+
+_DATA_FILE = re.compile(r"[a-z_]+-([0-9a-f]{8})\.(?:npy|onnx)")
+_REMEDY = "restore it from a copy, or make it again with `medkey train`"
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[Path]:
+    """A temporary path to write to, which replaces `path` if the block ends well."""
+    path = path.resolve()
+    temporary = _beside(path)
+    try:
+        # The new file is as private as the one that it replaces, from its first byte.
+        temporary.touch(path.stat().st_mode & 0o777 | 0o600 if path.exists() else 0o666, False)
+        yield temporary
+        _flush(temporary)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class Model:
+    """An open model folder. Its data files are read only when asked for."""
+
+    folder: Path
+    method: str
+    parameters: dict[str, Any]
+    files: dict[str, str]
+
+    def array(self, name: str) -> "NDArray[Any]":
+        """An array, memory-mapped."""
+        import numpy as np
+
+        return np.asarray(np.load(self.path(name), mmap_mode="r", allow_pickle=False))
+
+    def path(self, name: str) -> Path:
+        """Where a data file is."""
+        return self.folder / self.files[name]
+
+
+def open_model(folder: Path) -> Model:
+    """Open a model folder, having checked that it is whole."""
+    if not (folder / MANIFEST).is_file():
+        problem = f"has no {MANIFEST}" if folder.is_dir() else "is not a folder"
+        raise ModelError(f"{folder} {problem}: name a folder that `medkey train` wrote")
+    with damage_reported(folder):
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] > FORMAT:
+            raise ModelError(
+                f"{folder} is a model of format {manifest['format']}, and this medkey reads up to"
+                f" format {FORMAT}: upgrade medkey"
+            )
+        model = Model(folder, manifest["method"], manifest["parameters"], manifest["files"])
+        for name in model.files.values():
+            named = _DATA_FILE.fullmatch(name)
+            if not named or not (folder / name).is_file():
+                raise ModelError(f"{folder} is a damaged model ({name!r} is missing): {_REMEDY}")
+            # The installer has checked the bundled files, and reading them would slow every start.
+            if folder.parent != BUNDLED and _checksum(folder / name) != named[1]:
+                raise ModelError(f"{folder} is a damaged model ({name} has changed): {_REMEDY}")
+    return model
+
+
+@contextmanager
+def damage_reported(folder: Path) -> Iterator[None]:
+    """Turn whatever a model's unexpected content causes into a ModelError."""
+    try:
+        yield
+    except OSError as error:
+        raise ModelError(f"{folder} cannot be read: {error.strerror}") from None
+    except UsageError:
+        raise
+    except (AttributeError, LookupError, TypeError, ValueError):
+        raise ModelError(f"{folder} is a damaged model (bad {MANIFEST}): {_REMEDY}") from None
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse a place where saving a model would fail, or write over something else."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file: choose a new or empty folder for the model")
+    if folder.exists() and any(folder.iterdir()) and not _holds_model(folder):
+        raise UsageError(f"{folder} holds something else: choose a new or empty folder")
+    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise UsageError(f"{folder} cannot be written: choose another folder for the model")
+
+
+def save_model(
+    folder: Path,
+    method: str,
+    parameters: Mapping[str, object],
+    data: Mapping[str, "NDArray[Any] | bytes"],
+    card: str,
+) -> None:
+    """Write a model: arrays and ONNX bytes by name. An interruption leaves the old one whole."""
+    import io
+
+    import numpy as np
+
+    check_destination(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    files = {}
+    for name, content in data.items():
+        suffix = "onnx"
+        if not isinstance(content, bytes):
+            np.save(buffer := io.BytesIO(), content, allow_pickle=False)
+            content, suffix = buffer.getvalue(), "npy"
+        files[name] = f"{name}-{zlib.crc32(content):08x}.{suffix}"
+        _write(folder / files[name], content)
+    manifest = {"format": FORMAT, "method": method, "parameters": parameters, "files": files}
+    _write(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
+    _write(folder / CARD, card.encode())
+    for path in folder.iterdir():
+        if _is_data(path) and path.name not in files.values():
+            path.unlink()
+
+
+def _holds_model(folder: Path) -> bool:
+    """Whether a folder holds a model of medkey's, or only what an interrupted save left."""
+    manifest = folder / MANIFEST
+    if manifest.is_file() and manifest.read_bytes().startswith(b'{\n "format":'):
+        return True
+    return all(map(_is_data, folder.iterdir()))
+
+
+def _is_data(path: Path) -> bool:
+    return bool(_DATA_FILE.fullmatch(path.name)) or path.name.endswith(".medkey-part")
+
+
+def _write(path: Path, content: bytes) -> None:
+    with atomic_file(path) as temporary:
+        temporary.write_bytes(content)
+
+
+def _beside(path: Path) -> Path:
+    return path.with_name(f".{os.urandom(6).hex()}.medkey-part")
+
+
+def _flush(path: Path) -> None:
+    with path.open("ab") as file:
+        os.fsync(file.fileno())
+
+
+def _checksum(path: Path) -> str:
+    return f"{zlib.crc32(path.read_bytes()):08x}"

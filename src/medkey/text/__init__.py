@@ -1,0 +1,1 @@
+"""The text layer that every method shares: tokens, sentences, forms and abbreviations."""

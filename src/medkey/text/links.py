@@ -1,0 +1,60 @@
+"""How tightly a gap holds two words together, given its shape and theirs."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from medkey.arrays import Integers
+from medkey.text.pieces import Gap, Kind
+
+# From the tightest to the loosest. A phrase never starts or ends at GLUE, and never crosses PAUSE.
+GLUE = 0  # inside a compound: "COVID-19", "E. coli", "vitamin D"
+SPACE = 1
+CHOICE = 2  # a slash or ampersand between ordinary words: "ischemia/reperfusion"
+PAUSE = 3
+SENTENCE = 4
+PARAGRAPH = 5
+
+_ANY = tuple(Kind)
+_SYMBOLS = (Kind.SYMBOL, Kind.INITIAL, Kind.NUMBER)
+_NUMBERS = (Kind.NUMBER, Kind.SYMBOL)
+_CAPITALS = (Kind.CAPITALISED, Kind.INITIAL, Kind.HONORIFIC)
+
+# (word before, gaps, word after, link); a later rule overrides an earlier one.
+_RULES: list[tuple[Iterable[Kind], Iterable[Gap], Iterable[Kind], int]] = [
+    (_ANY, Gap, _ANY, PAUSE),
+    (_ANY, [Gap.SPACE, Gap.LINE], _ANY, SPACE),
+    (_ANY, [Gap.LINE], [Kind.CAPITALISED], SENTENCE),  # a heading or the item of a list
+    (_ANY, [Gap.HYPHEN, Gap.LINE_HYPHEN, Gap.SOFT_HYPHEN, Gap.APOSTROPHE], _ANY, GLUE),
+    ([Kind.CAPITALISED], [Gap.APOSTROPHE_SPACE], _ANY, SPACE),  # Graves' disease
+    (_ANY, [Gap.SLASH, Gap.AMPERSAND, Gap.SPACED_AMPERSAND], _ANY, CHOICE),
+    (_SYMBOLS, [Gap.SLASH, Gap.AMPERSAND], _SYMBOLS, GLUE),  # HIV/AIDS, H&E
+    (_NUMBERS, [Gap.DOT, Gap.TIGHT_COMMA], [Kind.NUMBER], GLUE),  # 0.5, PM2.5
+    ([Kind.INITIAL], [Gap.DOT], [Kind.INITIAL, Kind.NUMBER], GLUE),  # U.S., B.1.1.7
+    ([Kind.LETTER], [Gap.DOT], [Kind.LETTER], GLUE),  # e.g.
+    ([Kind.LOWER], [Gap.DOT], [Kind.CAPITALISED], SENTENCE),  # a missing space
+    (_ANY, [Gap.DOT_SPACE, Gap.STOP], _ANY, SENTENCE),
+    ([Kind.ABBREVIATION], [Gap.DOT_SPACE], _ANY, PAUSE),
+    ([Kind.LETTER, Kind.INITIAL], [Gap.DOT_SPACE], [Kind.LOWER, Kind.FUNCTION], PAUSE),
+    ([Kind.INITIAL], [Gap.DOT, Gap.DOT_SPACE], [Kind.LOWER], GLUE),  # E. coli
+    ([Kind.HONORIFIC], [Gap.DOT, Gap.DOT_SPACE], _CAPITALS, GLUE),  # St. John
+    (_ANY, [Gap.PARAGRAPH], _ANY, PARAGRAPH),
+]
+
+
+def _tabulate() -> Integers:
+    table = np.empty((len(Gap), len(Kind), len(Kind)), np.uint8)
+    for before, gaps, after, link in _RULES:
+        table[np.ix_(list(gaps), list(before), list(after))] = link
+    return table
+
+
+_TABLE = _tabulate()
+
+
+def link(kinds: Integers, gaps: Integers) -> Integers:
+    """The link in each gap; there is one gap more than words, as the text starts and ends in one."""
+    cells = gaps * np.intp(len(Kind) ** 2)
+    cells[1:] += kinds * np.uint8(len(Kind))
+    cells[:-1] += kinds
+    return _TABLE.take(cells)

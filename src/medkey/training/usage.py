@@ -1,0 +1,34 @@
+"""Counting how words are spelled, which tells the text layer about hyphens and acronyms."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from medkey.arrays import Hashes
+from medkey.text.hashing import hash_word
+from medkey.text.language import COUNT_BITS, fold
+
+_COMPOUND = re.compile(r"[^\W\d_]+(?:[-\u2010\u2011][^\W\d_]+)*")
+_HYPHEN = re.compile(r"[-\u2010\u2011]")
+_AMID_SMALL_LETTERS = re.compile(r"(?<=[a-z,] | \()[A-Z]{2,}(?=s?(?: [a-z]|[),.;]))")
+
+
+def count_usage(texts: Iterable[str]) -> Hashes:
+    """The content of a language's usage file.
+
+    It counts the texts that have a word in small letters (alone or as the end of a compound), a
+    word in capitals amid small letters, or a hyphenated pair. What only one text has is left out.
+    """
+    counts: Counter[str] = Counter()
+    for text in texts:
+        spellings = set(_AMID_SMALL_LETTERS.findall(text))
+        for compound in set(_COMPOUND.findall(text)):
+            parts = _HYPHEN.split(compound)
+            spellings.update(fold(part) for part in parts if part.islower())
+            spellings.update(fold(f"{a}-{b}") for a, b in zip(parts, parts[1:], strict=False))
+        counts.update(spellings)
+    most = (1 << COUNT_BITS) - 1
+    entries = (hash_word(s) & ~most | min(count, most) for s, count in counts.items() if count > 1)
+    return np.sort(np.fromiter(entries, np.uint64))
