@@ -1,0 +1,88 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from medkey.cli import app
+
+RECORDS = [
+    {"id": "a", "title": "Leg ulcers heal under compression", "keyphrases": ["leg ulcer", "age"]},
+    {"id": "b", "title": "Allopurinol prevents gout", "keyphrases": ["gout", "allopurinol"]},
+]
+
+
+def write(name, records):
+    Path(name).write_text("".join(json.dumps(record) + "\n" for record in records))
+
+
+def run(arguments):
+    return CliRunner().invoke(app, ["evaluate", *arguments.split()])
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("gold.jsonl", RECORDS)
+    write("good.jsonl", RECORDS)
+    write("poor.jsonl", [{"id": "a", "keyphrases": ["leg ulcers"]}, {"id": "b", "keyphrases": []}])
+
+
+def test_table_has_scores_and_differences():
+    result = run("gold.jsonl --predictions good.jsonl --predictions poor.jsonl")
+    lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
+    assert result.exit_code == 0
+    assert "5 good.jsonl 2.000 ± 0.000 0.400 ± 0.000 1.000 ± 0.000 0.571 ± 0.000" in lines
+    assert "poor.jsonl 0.500 ± 0.707 0.100 ± 0.141 0.250 ± 0.354 0.143 ± 0.202" in lines
+    assert "5 good.jsonl - poor.jsonl +0.429 [+0.286, +0.571] * +0.286 [+0.000, +0.571]" in lines
+    assert "fewer than 30 documents" in result.stderr
+
+
+def test_a_broken_record_is_named_and_the_rest_are_scored():
+    Path("more.jsonl").write_text('{"title": "syphilis\n{"title": "No keywords"}\n')
+    result = run("gold.jsonl more.jsonl --predictions good.jsonl --format json --seed 3")
+    found = json.loads(result.stdout)
+    assert result.exit_code == 1
+    assert (found["unreadable"], found["without_keywords"], found["seed"]) == (1, 1, 3)
+    assert found["systems"][0]["scores"]["all.R@5"] == {"mean": 1, "sd": 0, "low": 1, "high": 1}
+    assert "more.jsonl, line 1" in result.stderr
+    assert "syphilis" not in result.output
+
+
+def test_plot_is_written():
+    pytest.importorskip("matplotlib")
+    assert run("gold.jsonl --predictions good.jsonl --plot p.png").exit_code == 0
+    assert Path("p.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_without_matplotlib_nothing_is_read(monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
+    result = run("missing.jsonl --predictions missing.jsonl --plot p.png")
+    assert result.exit_code == 2
+    assert "pip install 'medkey[plot]'" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ("gold.jsonl --method yake", 2, "unknown method 'yake'"),
+        ("gold.jsonl --model nowhere", 2, "nowhere is not a folder"),
+        ("gold.jsonl --format csv", 2, "choose table or json"),
+        ("gold.jsonl --plot p.bmp", 2, ".png, .svg, .pdf"),
+        ("gold.jsonl --plot nowhere/p.png", 2, "no folder nowhere"),
+        ("gold.jsonl --predictions missing.jsonl", 1, "missing.jsonl: no such file"),
+        ("missing.jsonl --predictions good.jsonl", 1, "missing.jsonl: no such file"),
+    ],
+)
+def test_a_mistake_gets_one_line(arguments, status, message):
+    result = run(arguments)
+    assert (result.exit_code, result.stdout) == (status, "")
+    assert message in result.stderr
+    assert result.stderr.count("\n") == 1
+
+
+def test_other_commands_do_not_load_the_evaluator():
+    code = "import sys, medkey.cli; sys.exit('medkey.evaluation' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
