@@ -4,13 +4,16 @@ import importlib.util
 import os
 import random
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
+from multiprocessing import get_context
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from medkey.documents import Document
+if TYPE_CHECKING:
+    from medkey import Document
 
 Record = dict[str, Any]
 
@@ -55,8 +58,10 @@ def sample(records: Sequence[Record], size: int | None) -> list[Record]:
     return random.Random(SEED).sample(records, len(records))[:size]
 
 
-def document(record: Record) -> Document:
+def document(record: Record) -> "Document":
     """A record as medkey takes it, without its keywords."""
+    from medkey import Document
+
     parts = {part: record.get(part, "") for part in ("title", "abstract", "body")}
     return Document(id=record["id"], **parts)
 
@@ -77,6 +82,12 @@ def use_one_core() -> None:
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+
+def in_fresh_process(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a module-level function in a new interpreter, whose caches are all empty."""
+    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def command(name: str) -> str:
