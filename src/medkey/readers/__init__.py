@@ -1,0 +1,89 @@
+"""Files and folders as streams of Documents."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from medkey.documents import Document
+from medkey.errors import InputError, UsageError
+from medkey.readers import formats, streams
+
+
+def read(path: str | os.PathLike[str]) -> Iterator[Document]:
+    """The documents of a file, or of the supported files under a folder, lazily.
+
+    A broken record, or a broken file within a folder, gives a Document with `error` set, and
+    reading goes on.
+
+    Raises:
+        InputError: While iterating, if the file is missing, unreadable, damaged or unsupported.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise UsageError(f"read takes the path of one file or folder, not {type(path).__name__}")
+    if not os.fspath(path):
+        raise UsageError("the path is empty")
+    return _read_path(Path(path))
+
+
+def read_file(path: Path, label: str) -> Iterator[Document]:
+    """The documents of one file. Those with no id of their own are named after `label`."""
+    with streams.explained(str(path)), path.open("rb") as stream:
+        yield from read_stream(stream, str(path), label)
+
+
+def read_stream(stream: BinaryIO, name: str, label: str) -> Iterator[Document]:
+    """The documents of an open file or pipe, which messages call `name`."""
+    with streams.explained(name):
+        head, content = streams.unpack(stream)
+        for document in formats.reader_for(name, head)(content, name):
+            if document.id is None:
+                document = replace(document, id=(document.origin or name).replace(name, label, 1))
+            yield document
+
+
+def read_files(folder: Path, files: list[Path]) -> Iterator[Document]:
+    """The documents of `files`, which `supported_files` found under `folder`."""
+    if not files:
+        raise InputError(f"{folder}: the folder has no {formats.SUPPORTED} files")
+    for file in files:
+        label = file.relative_to(folder).as_posix()
+        yield from keep_going(read_file(file, label), str(file), label)
+
+
+def supported_files(folder: Path) -> list[Path]:
+    """The files to read under `folder`, sorted, less hidden ones.
+
+    A subfolder that cannot be listed is among them, so that reading it reports the cause.
+    """
+    found: list[Path] = []
+    failures: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=failures.append):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += (
+            Path(parent, name)
+            for name in names
+            if not name.startswith(".") and formats.is_supported(name)
+        )
+    return sorted(found + [Path(failure.filename) for failure in failures])
+
+
+def keep_going(documents: Iterator[Document], name: str, label: str) -> Iterator[Document]:
+    """`documents`, ending with a Document that stands for the failure if their file fails."""
+    try:
+        yield from documents
+    except InputError as error:
+        yield Document(id=label, origin=name, error=str(error))
+
+
+def is_folder(path: Path) -> bool:
+    """Unlike `Path.is_dir`, false for a path that is too long or forbidden; opening explains."""
+    return os.path.isdir(path)  # noqa: PTH112
+
+
+def _read_path(path: Path) -> Iterator[Document]:
+    if is_folder(path):
+        yield from read_files(path, supported_files(path))
+    else:
+        yield from read_file(path, path.name)

@@ -1,0 +1,83 @@
+"""The table of file formats, and the choice among them."""
+
+import re
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from pathlib import PurePath
+from typing import BinaryIO, NamedTuple, cast
+
+from medkey.documents import Document
+from medkey.errors import InputError
+
+Reader = Callable[[BinaryIO, str], Iterator[Document]]
+
+
+class Format(NamedTuple):
+    """A kind of file.
+
+    Attributes:
+        extensions: In lower case, separated by spaces.
+        reader: The module of this package that has ``read_<module>(stream, name)``. None marks a
+            format that is recognised only to be refused, rather than misread as one long text.
+        signature: A pattern for the start of content that is plainly of this format.
+    """
+
+    name: str
+    extensions: str
+    reader: str | None = None
+    signature: bytes | None = None
+
+
+TEXT = Format("text", ".txt .text", "text")
+
+FORMATS = (
+    TEXT,
+    Format("JSON Lines", ".jsonl .ndjson", "jsonl", rb'\{\s*"'),
+    Format("JATS XML", ".xml .nxml", "jats", rb"<(\?xml|(!DOCTYPE )?(pmc-)?article)"),
+    Format("PDF", ".pdf", "pdf", rb"%PDF-"),
+    Format("BibTeX", ".bib .bibtex", None, rb"(?i)@(article|book|inproceedings)\s*\{"),
+    Format("CSV and TSV", ".csv .tsv .tab"),
+    Format("EndNote", ".enw"),
+    Format("HTML", ".html .htm .xhtml .mhtml", None, rb"(?i)<(!DOCTYPE )?html"),
+    Format("JSON", ".json", None, rb'\[\s*\{\s*"'),
+    Format("Markdown", ".md .markdown"),
+    Format("MEDLINE", ".nbib .medline", None, rb"PMID- "),
+    Format("RIS", ".ris", None, rb"TY  - "),
+    Format("RTF", ".rtf", None, rb"\{\\rtf"),
+    Format("Spreadsheet", ".xlsx .xls .ods"),
+    Format("Web of Science", ".ciw", None, rb"FN (Clarivate|Thomson|ISI)|PT\tAU\t"),
+    Format("Word processor", ".docx .doc .odt"),
+    Format("Archive", ".zip .tar .tgz .bz2 .xz .zst .7z", None, rb"PK\x03\x04"),
+)
+
+SUPPORTED = " or ".join(", ".join(kind.name for kind in FORMATS if kind.reader).rsplit(", ", 1))
+
+_BY_EXTENSION = {extension: kind for kind in FORMATS for extension in kind.extensions.split()}
+
+
+def is_supported(name: str) -> bool:
+    """Whether a file's extension is that of a format with a reader."""
+    kind = _by_name(name)
+    return kind is not None and kind.reader is not None
+
+
+def reader_for(name: str, head: bytes) -> Reader:
+    """The reader for a file. Its first bytes decide where the extension says only "text"."""
+    kind = _by_name(name)
+    if kind is None or kind is TEXT:
+        kind = _by_content(head)
+    if kind.reader is None:
+        raise InputError(f"{name}: {kind.name} files are not supported; save it as {SUPPORTED}")
+    module = import_module(f"{__package__}.{kind.reader}")
+    return cast("Reader", getattr(module, f"read_{kind.reader}"))
+
+
+def _by_name(name: str) -> Format | None:
+    return _BY_EXTENSION.get(PurePath(name.lower().removesuffix(".gz")).suffix)
+
+
+def _by_content(head: bytes) -> Format:
+    # Signatures are ASCII, so they show in any Unicode encoding once its padding and mark are gone.
+    start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
+    matches = (kind for kind in FORMATS if kind.signature and re.match(kind.signature, start))
+    return next(matches, TEXT)

@@ -1,0 +1,102 @@
+import gzip
+import io
+
+import pytest
+
+import medkey
+from medkey import InputError, UsageError
+from medkey.readers import read_stream
+
+LINES = b'{"id": "a", "title": "Gout"}\n{"title": "Asthma"}\n'
+JATS = (
+    b"<article><front><article-meta><title-group><article-title>Gout</article-title>"
+    b"</title-group></article-meta></front></article>"
+)
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(name, data):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(data)
+        return path
+
+    return save
+
+
+class Trickle(io.BytesIO):
+    """A pipe that delivers a byte at a time."""
+
+    def read1(self, size=-1):
+        return self.read(1)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("name", ["x.jsonl", "x.NDJSON", "x.JSONL.GZ", "x", "x.txt"])
+def test_json_lines_under_any_likely_name(save, name, pack):
+    documents = [(found.id, found.title) for found in medkey.read(save(name, pack(LINES)))]
+    assert documents == [("a", "Gout"), (f"{name}, line 2", "Asthma")]
+
+
+@pytest.mark.parametrize("name", ["x.xml", "x.NXML.gz", "x"])
+def test_jats(save, name):
+    (document,) = medkey.read(save(name, gzip.compress(JATS)))
+    assert (document.id, document.title) == (name, "Gout")
+
+
+@pytest.mark.parametrize("text", ["", "{braces} in gout", "<5 mg", "[1] Gout\r\n"])
+def test_text_that_only_resembles_a_format(save, text):
+    assert list(medkey.read(save("x.txt", text.encode()))) == [medkey.Document("x.txt", body=text)]
+
+
+def test_a_slow_pipe_is_recognised_too():
+    documents = read_stream(Trickle(gzip.compress(LINES.decode().encode("utf-16"))), "pipe", "pipe")
+    assert [document.title for document in documents] == ["Gout", "Asthma"]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("x.CSV", b"title\nGout", "CSV and TSV files are not supported; save it as text, JSON"),
+        ("x.txt", b"PMID- 1\nTI  - Gout", "MEDLINE files are not supported"),
+        ("x.jsonl", b"\x01\x02\x03\x04\0\x05", "binary data"),
+        ("x.txt.gz", b"\x1f\x8b" + b"junk" * 9, "gzip file is damaged"),
+        ("x.txt.gz", gzip.compress(b"Gout", mtime=0)[:-6], "gzip file is cut short"),
+    ],
+)
+def test_an_unusable_file_is_named_with_the_cause(save, name, data, message):
+    with pytest.raises(InputError, match=f"{name}: .*{message}"):
+        list(medkey.read(save(name, data)))
+
+
+def test_a_missing_file_fails_when_it_is_read(tmp_path):
+    documents = medkey.read(tmp_path / "absent.pdf")
+    with pytest.raises(InputError, match=r"absent\.pdf: no such file"):
+        next(documents)
+
+
+@pytest.mark.parametrize("path", ["", ["a.txt"], None])
+def test_what_is_not_a_path(path):
+    with pytest.raises(UsageError, match="path"):
+        medkey.read(path)
+
+
+def test_a_truncated_gzip_gives_its_good_records_first(save):
+    documents = medkey.read(save("x.jsonl.gz", gzip.compress(LINES * 50)[:-8]))
+    assert [next(documents).error for _ in range(100)] == [None] * 100
+    with pytest.raises(InputError, match="cut short"):
+        next(documents)
+
+
+def test_a_folder_is_read_in_order_past_a_broken_file(save, tmp_path):
+    for name in ["c.txt", "b/a.TXT", ".hidden.txt", ".git/a.txt", "figure.png"]:
+        save(name, b"Gout")
+    save("a.txt", b"\0")
+    documents = [(found.id, found.error is None) for found in medkey.read(tmp_path)]
+    assert documents == [("a.txt", False), ("b/a.TXT", True), ("c.txt", True)]
+
+
+def test_a_folder_with_nothing_to_read(tmp_path):
+    with pytest.raises(InputError, match="the folder has no text, JSON Lines"):
+        list(medkey.read(tmp_path))

@@ -1,0 +1,20 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from medkey import intake
+
+
+@given(st.lists(st.sampled_from([0, 10, 40_000, 149_990, 150_000, 200_000]), max_size=20))
+def test_batches_keep_order_and_stay_within_the_budget(lengths):
+    seen = []
+    for start, documents in intake.batches("a" * length for length in lengths):
+        sizes = [len(document.body) for document in documents]
+        assert start == len(seen)
+        assert sum(sizes) <= intake.BATCH_CHARACTERS or sum(sizes) == max(sizes)
+        seen += sizes
+    assert seen == lengths
+
+
+def test_empty_texts_are_batched_by_count():
+    sizes = [len(batch.documents) for batch in intake.batches(iter([""] * 1100))]
+    assert sizes == [512, 512, 76]
