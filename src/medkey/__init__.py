@@ -1,1 +1,43 @@
 """medkey finds the keyphrases of medical text, offline."""
+
+from typing import TYPE_CHECKING, Any
+
+from medkey.documents import Document
+from medkey.errors import InputError, MedkeyError, ModelError, UsageError
+from medkey.extractor import Extractor, extract, extract_many
+from medkey.readers import read
+from medkey.results import Keyphrase, Result
+
+if TYPE_CHECKING:
+    from medkey.evaluation import evaluate
+
+__all__ = [
+    "Document",
+    "Extractor",
+    "InputError",
+    "Keyphrase",
+    "MedkeyError",
+    "ModelError",
+    "Result",
+    "UsageError",
+    "__version__",
+    "evaluate",
+    "extract",
+    "extract_many",
+    "read",
+]
+
+__version__: str
+
+
+def __getattr__(name: str) -> Any:
+    """Load on demand what takes longer than importing all the rest of the package."""
+    if name == "evaluate":
+        from medkey.evaluation import evaluate
+
+        return evaluate
+    if name != "__version__":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib.metadata import version
+
+    return version(__name__)

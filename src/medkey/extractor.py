@@ -1,0 +1,208 @@
+"""The Python interface: texts in, Results out."""
+
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import lru_cache, partial
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from medkey import faults, intake
+from medkey.documents import Document
+from medkey.errors import InputError, ModelError, UsageError
+from medkey.results import Keyphrase, Result
+
+LANGUAGES = ("auto", "en")
+
+
+class Options(TypedDict, total=False):
+    """The arguments of `Extractor`, which `extract` and `extract_many` take too."""
+
+    method: str
+    language: str
+    top: int | None
+    model: str | PathLike[str] | None
+    explain: bool
+    settings: Mapping[str, object] | None
+
+
+class Extractor:
+    """A loaded method with its options. It can be pickled, and shared between threads.
+
+    Args:
+        method: One of `medkey.methods.METHODS`. "auto" is the method of `model`, or "article".
+        language: "auto" or "en".
+        top: The most keyphrases for one document; None leaves it to the method.
+        model: A folder written by ``medkey train``, to use in place of the bundled model.
+        explain: Whether each Keyphrase carries the parts of its score.
+        settings: The method's own settings, such as ``{"alpha": 0.6}`` for "hybrid".
+
+    Raises:
+        UsageError: An argument is wrong.
+        ModelError: The model folder cannot be used.
+    """
+
+    def __init__(
+        self,
+        method: str = "auto",
+        language: str = "auto",
+        top: int | None = None,
+        model: str | PathLike[str] | None = None,
+        *,
+        explain: bool = False,
+        settings: Mapping[str, object] | None = None,
+    ) -> None:
+        from medkey import methods
+
+        if language not in LANGUAGES:
+            raise UsageError(f"unknown language {language!r}; choose {' or '.join(LANGUAGES)}")
+        if not isinstance(model, str | PathLike | None):
+            raise UsageError(f"model must be the path of a folder, not {type(model).__name__}")
+        if not isinstance(settings, Mapping | None):
+            raise UsageError(f"settings must be a dict, not {type(settings).__name__}")
+        self._language = language
+        self._top = None if top is None else _count("top", top)
+        self._model = None if model is None else Path(model).absolute()
+        self._explain = explain
+        self._settings = {name: _portable(value) for name, value in (settings or {}).items()}
+        self._engine = methods.load(method, self._model, self._settings)
+
+    @property
+    def method(self) -> str:
+        """The method in use; never "auto"."""
+        return self._engine.method
+
+    @property
+    def top(self) -> int | None:
+        """The most keyphrases for one document; None leaves it to the method."""
+        return self._top
+
+    def with_top(self, top: int) -> "Extractor":
+        """An Extractor that shares this one's model and differs only in `top`."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _top=_count("top", top))
+        return other
+
+    def __repr__(self) -> str:
+        return f"Extractor(method={self.method!r}, language={self._language!r}, top={self._top})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the options alone; the receiver loads the model for itself."""
+        build = partial(type(self), explain=self._explain, settings=self._settings)
+        return build, (self.method, self._language, self._top, self._model)
+
+    def extract(self, text: str | Document) -> Result:
+        """The keyphrases of one text.
+
+        Raises:
+            MedkeyError: The text is of the wrong type, too long, or stands for a broken record.
+        """
+        try:
+            document = intake.as_document(text)
+            return self._result(document, self._find([document])[0])
+        except InputError as error:
+            raise InputError(intake.locate(str(error), text)) from None
+
+    def extract_many(
+        self, items: Iterable[str | Document | None], jobs: int = 1
+    ) -> Generator[Result, None, None]:
+        """One Result for each item, lazily and in order.
+
+        A missing item (None, NaN) gives an empty Result, and an unusable one a Result with `error`.
+
+        Args:
+            items: Texts or Documents; it may be endless.
+            jobs: How many processes share the work. One means this process.
+        """
+        return self._stream(intake.batches(intake.as_stream(items)), _count("jobs", jobs))
+
+    def _stream(self, batches: Iterator[intake.Batch], jobs: int) -> Generator[Result, None, None]:
+        if jobs == 1:
+            for batch in batches:
+                yield from self._run(batch)
+            return
+        from medkey import workers
+
+        with closing(workers.map_in_order(self._run, batches, jobs)) as outcomes:
+            for results in outcomes:
+                yield from results
+
+    def _run(self, batch: intake.Batch) -> list[Result]:
+        """A batch's Results. If the engine fails, the batch is halved until the cause is alone."""
+        start, documents = batch
+        try:
+            found = self._find(documents)
+        except InputError as error:
+            if len(documents) == 1:
+                problem = intake.locate(str(error), documents[0], start)
+                return [self._result(documents[0], (), problem)]
+            half = len(documents) // 2
+            first = intake.Batch(start, documents[:half])
+            second = intake.Batch(start + half, documents[half:])
+            return self._run(first) + self._run(second)
+        return [
+            self._result(document, keyphrases, document.error)
+            for document, keyphrases in zip(documents, found, strict=True)
+        ]
+
+    def _find(self, documents: Sequence[Document]) -> list[tuple[Keyphrase, ...]]:
+        """Each document's keyphrases. The engine sees only those that have text."""
+        filled = [document for document in documents if _has_text(document)]
+        try:
+            found = iter(
+                self._engine.extract(filled, top=self._top, explain=self._explain) if filled else ()
+            )
+            return [next(found) if _has_text(document) else () for document in documents]
+        except (InputError, ModelError, UsageError):
+            raise
+        except Exception as fault:
+            raise InputError(f"extraction failed: {faults.describe(fault)}") from None
+
+    def _result(
+        self, document: Document, keyphrases: tuple[Keyphrase, ...], error: str | None = None
+    ) -> Result:
+        return Result(keyphrases, "en", self._engine.method, document.id, error)
+
+
+def extract(text: str | Document, **options: Unpack[Options]) -> Result:
+    """The keyphrases of one text. The options are those of `Extractor`."""
+    return _extractor(options).extract(text)
+
+
+def extract_many(
+    items: Iterable[str | Document | None], jobs: int = 1, **options: Unpack[Options]
+) -> Generator[Result, None, None]:
+    """One Result for each item, lazily and in order. See `Extractor.extract_many`."""
+    return _extractor(options).extract_many(items, jobs)
+
+
+_remembered = lru_cache(maxsize=32, typed=True)(Extractor)
+
+
+def _extractor(options: Options) -> Extractor:
+    """Reuse an Extractor unless its options name files, which may change between calls."""
+    for name, value in options.items():
+        if name not in Options.__optional_keys__:
+            known = ", ".join(Options.__annotations__)
+            raise UsageError(f"unknown option {name!r}; the options are {known}")
+        if value is not None and (name == "model" or not isinstance(value, str | int)):
+            return Extractor(**options)
+    return _remembered(**options)  # type: ignore[arg-type]
+
+
+def _has_text(document: Document) -> bool:
+    return bool(document.body or document.abstract or document.title)
+
+
+def _count(name: str, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+        raise UsageError(f"{name} must be a whole number of at least 1, not {value!r}")
+    return int(value)
+
+
+def _portable(setting: object) -> object:
+    """The setting in a form that another process, in another folder, can load again."""
+    if isinstance(setting, PathLike):
+        return Path(setting).absolute()
+    return list(setting) if isinstance(setting, Iterator) else setting
