@@ -1,0 +1,22 @@
+"""JSON Lines: one object for each Result, in UTF-8."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from medkey.results import Result
+
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+"""What JSON allows bare, but a terminal obeys, a reader takes for a line's end, or UTF-8 lacks."""
+
+
+def write_jsonl(results: Iterable[Result], stream: BinaryIO) -> None:
+    """Write a line for each Result, failed ones included."""
+    for result in results:
+        line = _encode(result.to_dict())
+        if not line.isprintable():
+            line = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+        stream.write(f"{line}\n".encode())
