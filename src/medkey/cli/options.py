@@ -1,0 +1,33 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from medkey.methods import METHODS
+
+Method = Annotated[str, typer.Option(metavar="NAME", help=f"One of auto, {', '.join(METHODS)}.")]
+Language = Annotated[str, typer.Option(metavar="CODE", help="The texts' language: auto or en.")]
+Model = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A folder written by 'medkey train'.")
+]
+Jobs = Annotated[
+    int, typer.Option("--jobs", "-j", metavar="N", help="How many processes share the work.")
+]
+Alpha = Annotated[
+    float | None,
+    typer.Option(metavar="A", help="For hybrid: the weight of PF×IDF against the glossary."),
+]
+Cutoff = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="For hybrid: a phrase must start within the first N phrases."),
+]
+Glossary = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="For hybrid: a list of phrases, one a line.")
+]
+
+
+def given(**settings: object) -> dict[str, object]:
+    """The settings that the user set; the method keeps its defaults for the rest."""
+    return {name: value for name, value in settings.items() if value is not None}
