@@ -142,6 +142,28 @@ class Peer:
         return [found[record["id"]] for record in records]
 
 
+YAKE_RUST = Peer(
+    "yake-rust",
+    make_yake_rust,
+    {
+        "abstracts": {
+            "ngrams": 2,
+            "deduplication_threshold": 0.9,
+            "window_size": 1,
+            "minimum_chars": 3,
+            "only_alphanumeric_and_hyphen": False,
+            "strict_capital": True,
+        },
+        "fulltext": {
+            "ngrams": 2,
+            "deduplication_threshold": 0.9,
+            "window_size": 1,
+            "minimum_chars": 3,
+            "only_alphanumeric_and_hyphen": False,
+            "strict_capital": False,
+        },
+    },
+)
 YAKE = Peer(
     "YAKE",
     make_yake,
@@ -150,11 +172,35 @@ YAKE = Peer(
         "fulltext": {"n": 2, "dedup_lim": 0.9, "window_size": 1, "dedup_func": "jaro"},
     },
 )
-YAKE_RUST = Peer(
-    "yake-rust",
-    make_yake_rust,
-    {"abstracts": {"ngrams": 2}, "fulltext": {"ngrams": 2, "strict_capital": False}},
+RAKE_NLTK = Peer(
+    "rake-nltk",
+    make_rake_nltk,
+    {
+        "abstracts": {
+            "metric": "WORD_FREQUENCY",
+            "max_length": 2,
+            "include_repeated_phrases": True,
+            "stop_list": "scikit-learn",
+        },
+        "fulltext": {
+            "metric": "WORD_DEGREE",
+            "max_length": 1,
+            "include_repeated_phrases": True,
+            "stop_list": "yake",
+        },
+    },
 )
-KEYBERT = Peer("KeyBERT", make_keybert, {})
-RAKE_NLTK = Peer("rake-nltk", make_rake_nltk, {})
+KEYBERT = Peer(
+    "KeyBERT",
+    make_keybert,
+    {
+        "abstracts": {"most_frequent": 20, "ngrams": 2, "diversity": 0.0, "stop_list": "yake"},
+        "fulltext": {
+            "most_frequent": 20,
+            "ngrams": 2,
+            "diversity": 0.0,
+            "stop_list": "scikit-learn",
+        },
+    },
+)
 PEERS = {peer.name: peer for peer in (YAKE_RUST, YAKE, RAKE_NLTK, KEYBERT)}

@@ -149,7 +149,7 @@ def report_rates(split: str, methods: Sequence[str], rounds: int) -> None:
     print_table([*header, "medkey ÷ yake-rust", "Bar", "Goal"], rows)
     length = sum(len(each.text) for each in single) // len(single)
     print_table(
-        ["Characters in one text", "Milliseconds", "Against the shorter"],
+        ["Characters in one text", "Milliseconds", "Against the shorter (10× is linear)"],
         [
             [f"{length * factor:,}", f"{1000 / rate[name]:.1f}", times(rate["single"], rate[name])]
             for name, factor in (("single", 1), ("joined", LONGER))
