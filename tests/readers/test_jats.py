@@ -63,6 +63,7 @@ def test_parts_of_an_article():
         ("Gout [{1}] hurts.", "Gout hurts."),
         ("Gout hurts ({1}, {2}–{5}).", "Gout hurts."),
         ("Gout hurts.<sup>{1},{2a}</sup> Rest.", "Gout hurts. Rest."),
+        ("Gout hurts.{4 }Rest.", "Gout hurts. Rest."),
         ("Gout hurts {[3]}.", "Gout hurts."),
         ("Gout hurts (Author, {2019}).", "Gout hurts (Author, 2019)."),
         ("As {Author et al.} found.", "As Author et al. found."),

@@ -233,6 +233,14 @@ def test_ligatures_and_line_end_hyphens():
     assert read(draw([item._replace(font="Vera") for item in stack(lines)])).body == expected
 
 
+def test_a_line_break_after_a_dash_or_slash_adds_no_space():
+    lines = ["There was a clear dose–", "response link in HIV/", "AIDS patients."]
+    assert (
+        read(draw(stack(lines))).body
+        == "There was a clear dose–response link in HIV/AIDS patients."
+    )
+
+
 @pytest.mark.parametrize("word", ["wardround", "ward-round"])
 def test_the_documents_own_spelling_settles_a_hyphen(word):
     lines = [f"One {word} and one more ward-", "round were made."]

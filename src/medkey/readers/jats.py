@@ -179,8 +179,8 @@ def _collect(element: Element, pieces: list[str]) -> None:
         _collect(child, pieces)
         pieces.append(child.tail or "")
     pieces.append(edge)
-    if tag == "xref" and _is_mark(element.get("ref-type"), "".join(pieces[start:])):
-        pieces[start:] = [_CITATION]
+    if tag == "xref" and _is_mark(element.get("ref-type"), text := "".join(pieces[start:])):
+        pieces[start:] = [_CITATION, text[len(text.rstrip()) :]]
 
 
 def _is_mark(target: str | None, text: str) -> bool:

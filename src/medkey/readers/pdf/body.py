@@ -122,7 +122,7 @@ def _is_aside(paragraph: Paragraph, style: Style) -> bool:
     is_long = paragraph.is_prose and paragraph.words > 40
     if paragraph.style == style and (is_long or (text[0].islower() and paragraph.words > 3)):
         return False
-    if labels.NOTE.search(text) or (paragraph.style != style and is_reference(paragraph)):
+    if labels.NOTE.search(text) or (not paragraph.has_size(style.size) and is_reference(paragraph)):
         return True
     is_address = text.count(",") >= 2 and labels.INSTITUTION.search(text) is not None
     return is_address and paragraph.page < 2 and not paragraph.is_prose

@@ -131,7 +131,7 @@ def _keywords(paragraphs: list[Paragraph], opening: int) -> tuple[list[Paragraph
         if keywords and index >= opening:
             break
         label = labels.KEYWORDS.match(paragraph.lines[0].text)
-        if not label:
+        if not label or (index >= opening and ":" not in label[0]):  # it may head a table's column
             continue
         parts = [paragraph]
         for following in paragraphs[index + 1 : index + 20]:

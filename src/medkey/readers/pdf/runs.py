@@ -96,10 +96,12 @@ def read_pages(stream: BinaryIO, name: str) -> Iterator[Page]:
 
 
 def _read_page(page: Any) -> Page:
-    with closing(page.get_textpage()) as text_page:
-        left, bottom, right, top = bounds = page.get_bbox()
-        directions = _TextPage(text_page.raw, bounds).runs()
+    left, bottom, right, top = page.get_bbox()
+    directions = _directions(page)
     main = max(directions, key=lambda way: _length(directions[way]), default=0)
+    if page.get_rotation() != 90 * main:  # PDFium orders text as the page is shown
+        page.set_rotation(90 * main)
+        directions = _directions(page)
     runs = directions.pop(main, [])
     for number, others in enumerate(directions.values(), 1):
         if _length(others) > 300 and len({round(run.y) for run in others}) > 3:  # not a stamp
@@ -107,6 +109,11 @@ def _read_page(page: Any) -> Page:
             runs += [replace(r, left=r.left + shift, right=r.right + shift) for r in others]
     height = right - left if main % 2 else top - bottom
     return Page(runs, height, len(runs) < 20 and _is_picture(page, bool(runs)))
+
+
+def _directions(page: Any) -> dict[int, list[Run]]:
+    with closing(page.get_textpage()) as text_page:
+        return _TextPage(text_page.raw, page.get_bbox()).runs()
 
 
 def _length(runs: list[Run]) -> int:

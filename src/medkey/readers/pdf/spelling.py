@@ -5,6 +5,7 @@ import re
 from medkey.text.mending import mend
 
 _BROKEN_WORD = re.compile(r"\b(\w++)[-‐]\n(?=(\w+))")
+_CLOSED_BREAK = re.compile(r"\n(?<=\w[–—/]\n)")
 _NUMBERED_CITATION = re.compile(r" ?\[[1-9]\d{0,2}(?: ?[,;–—−-] ?\d{1,3})*\](?:[,–-](?=\[\d))?")
 
 
@@ -18,7 +19,7 @@ class Speller:
     def __call__(self, lines: str) -> str:
         if "-\n" in lines or "‐\n" in lines:
             lines = _BROKEN_WORD.sub(self._settle, lines)
-        text = mend(lines)
+        text = mend(_CLOSED_BREAK.sub("", lines))
         return (_NUMBERED_CITATION.sub("", text) if "[" in text else text).strip()
 
     def _settle(self, broken: re.Match[str]) -> str:
