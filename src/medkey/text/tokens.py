@@ -83,9 +83,20 @@ class Tokens:
         """Each token's sentence, counted through the batch."""
         return (self.link[:-1] >= links.SENTENCE).cumsum()
 
-    def phrase(self, first: int, last: int) -> str:
-        """The tokens from `first` to `last` as their author wrote them."""
-        return mend(self.text[self.start[first] : self.end[last]], self.language)
+    @cached_property
+    def parted(self) -> Mask:
+        """For each link, whether a phrase may start or end there without cutting a compound."""
+        parted: Mask = self.link != links.GLUE
+        return parted
+
+    @cached_property
+    def word(self) -> Indices:
+        """Each token's word, counted through the batch from 1; a compound is one word."""
+        return self.parted[:-1].cumsum()
+
+    def phrase(self, start: int, end: int) -> str:
+        """The tokens from `start` up to `end` as their author wrote them."""
+        return mend(self.text[self.start[start] : self.end[end - 1]], self.language)
 
 
 def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:

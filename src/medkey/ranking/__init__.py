@@ -1,0 +1,1 @@
+"""Methods that rank the rows of a candidate table."""

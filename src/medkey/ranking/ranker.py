@@ -1,0 +1,31 @@
+"""What the ranking methods share: a method scores a candidate table, and selection does the rest."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
+
+from medkey.documents import Document
+from medkey.ranking.candidates import MOST_DOCUMENTS
+from medkey.ranking.selection import Ranking, select
+from medkey.results import Keyphrase
+
+
+class Ranker(ABC):
+    """A ranking method. It is built from an open model and its `settings`, given by name."""
+
+    method: ClassVar[str]
+    settings: ClassVar[tuple[str, ...]] = ()
+
+    @abstractmethod
+    def rank(self, documents: Sequence[Document], top: int | None, explain: bool) -> Ranking:
+        """Score the candidates of at most MOST_DOCUMENTS texts, each apart from the others."""
+
+    def extract(
+        self, documents: Sequence[Document], *, top: int | None, explain: bool
+    ) -> list[tuple[Keyphrase, ...]]:
+        """Each document's keyphrases, best first."""
+        found = []
+        for start in range(0, len(documents), MOST_DOCUMENTS):
+            ranking = self.rank(documents[start : start + MOST_DOCUMENTS], top, explain)
+            found += select(ranking, top, explain)
+        return found
