@@ -146,7 +146,7 @@ def test_help_imports_nothing_heavy():
     code = (
         "import sys, medkey.cli\n"
         "medkey.cli.app(['extract', '--help'], standalone_mode=False)\n"
-        "heavy = {'numpy', 'onnxruntime', 'rich', 'lxml', 'pypdfium2', 'multiprocessing'}\n"
+        "heavy = {'numpy', 'onnxruntime', 'rich', 'lxml', 'pydantic', 'multiprocessing'}\n"
         "print(heavy & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)

@@ -27,7 +27,7 @@ def extract(
     files: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="FILE|FOLDER|-",
+            metavar="FILE|FOLDER|- ...",
             help=f"{SUPPORTED}, gzipped or not. By default, standard input.",
             show_default=False,
         ),
