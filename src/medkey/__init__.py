@@ -10,6 +10,7 @@ from medkey.results import Keyphrase, Result
 
 if TYPE_CHECKING:
     from medkey.evaluation import evaluate
+    from medkey.training.runner import train
 
 __all__ = [
     "Document",
@@ -25,6 +26,7 @@ __all__ = [
     "extract",
     "extract_many",
     "read",
+    "train",
 ]
 
 __version__: str
@@ -36,6 +38,10 @@ def __getattr__(name: str) -> Any:
         from medkey.evaluation import evaluate
 
         return evaluate
+    if name == "train":
+        from medkey.training.runner import train
+
+        return train
     if name != "__version__":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from importlib.metadata import version

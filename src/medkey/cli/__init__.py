@@ -13,6 +13,7 @@ import medkey
 from medkey.cli.evaluate import evaluate
 from medkey.cli.extract import extract
 from medkey.cli.reporting import ReportingGroup
+from medkey.cli.train import train
 
 app = typer.Typer(
     name="medkey",
@@ -26,6 +27,7 @@ app = typer.Typer(
 )
 
 app.command()(extract)
+app.command()(train)
 app.command()(evaluate)
 
 

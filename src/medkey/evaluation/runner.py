@@ -39,7 +39,7 @@ def evaluate(
     if not isinstance(seed, int) or seed < 0:
         raise UsageError(f"seed must be a whole number of at least 0, not {seed!r}")
     run = _Run(contestants(systems))
-    run.score(_read(documents), jobs)
+    run.score(read_sources(documents), jobs)
     return run.summary(seed)
 
 
@@ -130,7 +130,8 @@ class _Run:
         return f"nothing to score: {'; also '.join(reasons) or 'there are no records'}"
 
 
-def _read(sources: Source | Iterable[Source]) -> Iterator[Document]:
+def read_sources(sources: Source | Iterable[Source]) -> Iterator[Document]:
+    """The documents of files and folders, and those given as they are."""
     for source in one_or_many(sources):
         if isinstance(source, str | PathLike):
             yield from readers.read(source)

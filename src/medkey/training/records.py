@@ -1,0 +1,85 @@
+"""Sorting records into those that training can use and those that it leaves out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from medkey import intake
+from medkey.documents import Document
+from medkey.errors import InputError
+from medkey.evaluation.matching import distinct_keys
+from medkey.evaluation.report import counted
+from medkey.evaluation.runner import MAX_ERRORS, Source, read_sources
+from medkey.training.trained import Progress
+
+_STAGE = "Reading"
+
+
+@dataclass
+class RecordCounts:
+    """What became of the records that were read.
+
+    Attributes:
+        errors: The first few messages about unreadable records.
+    """
+
+    used: int = 0
+    without_keywords: int = 0
+    without_text: int = 0
+    unreadable: int = 0
+    errors: list[str] = field(default_factory=list)
+
+    def left_out(self) -> list[str]:
+        """A phrase for each kind of record that was left out."""
+        kinds = {
+            "without keywords": self.without_keywords,
+            "without text": self.without_text,
+            "that could not be read": self.unreadable,
+        }
+        return [f"{counted(number, 'record')} {kind}" for kind, number in kinds.items() if number]
+
+
+def collect(
+    sources: Source | Iterable[Source], keywords: bool, least: int, progress: Progress
+) -> tuple[list[Document], RecordCounts]:
+    """The records that have text and, if they are needed, `keywords`.
+
+    Raises:
+        InputError: A file cannot be read, or fewer than `least` records are of use.
+    """
+    documents, tally = [], RecordCounts()
+    read = 0
+    progress(_STAGE, read, 0)
+    for batch in intake.batches(read_sources(sources)):
+        for document in batch.documents:
+            if document.error is not None:
+                tally.unreadable += 1
+                if len(tally.errors) < MAX_ERRORS:
+                    tally.errors.append(document.error)
+            elif not document.text.strip():
+                tally.without_text += 1
+            elif keywords and not distinct_keys(document.keyphrases):
+                tally.without_keywords += 1
+            else:
+                documents.append(document)
+        read += len(batch.documents)
+        progress(_STAGE, read, 0)
+    progress(_STAGE, read, read)
+    tally.used = len(documents)
+    if tally.used < least:
+        raise InputError(_too_few(tally, least))
+    return documents, tally
+
+
+def _too_few(tally: RecordCounts, least: int) -> str:
+    message = f"training needs at least {least:,} records and has {tally.used:,}"
+    if left_out := tally.left_out():
+        message += f", having left out {' and '.join(left_out)}"
+    remedy = "add more records"
+    if tally.without_keywords:
+        remedy = (
+            "give each record its authors' keywords, which in JSON Lines are a list named"
+            ' "keyphrases", or train kpminer, or hybrid with a glossary, which need none'
+        )
+    elif tally.errors and not tally.used:
+        remedy = f"mend the input, starting with {tally.errors[0]}"
+    return f"{message}: {remedy}"
