@@ -15,14 +15,22 @@ Records = NDArray[np.void]
 
 def ranges(starts: Indices, sizes: Indices) -> Indices:
     """``arange(start, start + size)`` for each start and size, end to end."""
-    ends = sizes.cumsum()
-    shifts = (starts - ends + sizes).repeat(sizes)
-    return shifts + np.arange(len(shifts))
+    shifts = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    shifts += np.arange(len(shifts))
+    return shifts
+
+
+def totals(values: Integers | Mask, dtype: type[np.integer[Any]] = np.intp) -> Integers:
+    """The sum of the values before each place, and then the sum of all."""
+    sums = np.zeros(len(values) + 1, dtype)
+    np.add.accumulate(values, dtype=dtype, out=sums[1:])
+    return sums
 
 
 def run_bounds(values: Integers | Mask) -> Indices:
     """Where each run of equal values starts, and then where the last one ends."""
-    changes = np.ones(len(values) + 1, np.bool_)
+    changes = np.empty(len(values) + 1, np.bool_)
+    changes[0] = changes[-1] = True
     np.not_equal(values[1:], values[:-1], out=changes[1:-1])
     return changes.nonzero()[0]
 

@@ -12,7 +12,7 @@ from medkey.errors import ModelError, UsageError
 from medkey.results import Keyphrase
 
 _ENGINES = {
-    "article": "medkey.ranking.article:ArticleRanker",
+    "article": "medkey.ranking.article.ranker:ArticleRanker",
     "hybrid": "medkey.ranking.hybrid:HybridRanker",
     "kpminer": "medkey.ranking.kpminer:KPMinerRanker",
     "kea": "medkey.ranking.kea:KeaRanker",

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from medkey.arrays import Hashes, Indices, Mask, find, ranges, run_bounds
+from medkey.arrays import Hashes, Indices, Mask, find, ranges, run_bounds, totals
 from medkey.text import links
 from medkey.text.hashing import RunHasher
 from medkey.text.pieces import Kind
@@ -69,31 +69,18 @@ class Candidates:
         """Where each text's rows start, and then the number of rows."""
         return self.document.searchsorted(np.arange(len(self.tokens.bounds)))
 
+    @cached_property
+    def sizes(self) -> Indices:
+        """Each text's number of rows."""
+        return self.document_bounds[1:] - self.document_bounds[:-1]
+
     def take(self, rows: Indices) -> "Candidates":
         """A table of these rows, in this order."""
         counts = self.count.take(rows)
         at = ranges(self.bounds.take(rows), counts)
-        bounds = np.zeros(len(rows) + 1, np.intp)
-        counts.cumsum(out=bounds[1:])
         key, document = self.key.take(rows), self.document.take(rows)
         start, end = self.start.take(at), self.end.take(at)
-        return Candidates(self.tokens, self.hasher, key, document, bounds, start, end)
-
-    def in_text_order(self, rows: Indices, kept: Mask | None = None) -> "Candidates":
-        """Like `take`, with each row's occurrences from first to last.
-
-        Args:
-            kept: For each link, whether an occurrence may start or end at it.
-        """
-        table = self.take(rows)
-        row, start, bounds = table.row, table.start, table.bounds
-        if kept is not None:
-            at = (kept.take(start) & kept.take(table.end)).nonzero()[0]
-            row, start, bounds = row.take(at), start.take(at), at.searchsorted(bounds)
-        shift = row << 32
-        start = np.sort(start + shift) - shift
-        end = start + table.length.take(row)
-        return Candidates(self.tokens, self.hasher, table.key, table.document, bounds, start, end)
+        return Candidates(self.tokens, self.hasher, key, document, totals(counts), start, end)
 
     def rows_of(self, document: Indices, key: Hashes) -> tuple[Indices, Mask]:
         """The row of each text's phrase, and whether it has one. The table must not be empty."""
@@ -114,8 +101,7 @@ def gather(
         limit: For each token, the first token that a phrase starting there may not include.
     """
     starts, lasts = opens.nonzero()[0], closes.nonzero()[0]
-    closed = np.zeros(len(tokens) + 1, np.intp)
-    closes.cumsum(out=closed[1:])
+    closed = totals(closes)
     lowest = closed.take(starts)
     choices = closed.take(limit.take(starts)) - lowest
     return group(tokens, identity, starts.repeat(choices), lasts.take(ranges(lowest, choices)) + 1)
@@ -151,4 +137,4 @@ def has_letters(tokens: Tokens) -> Mask:
 
 
 def _place(document: Indices, key: Hashes) -> Hashes:
-    return (document << (64 - _DOCUMENT_BITS)).view(np.uint64) | key >> np.uint64(_DOCUMENT_BITS)
+    return (document << (64 - _DOCUMENT_BITS)).view(np.uint64) | key >> _DOCUMENT_BITS

@@ -21,7 +21,7 @@ from medkey.arrays import Floats, Indices
 from medkey.ranking.candidates import Candidates
 from medkey.ranking.frequencies import Frequencies
 from medkey.ranking.rows import repeated, share_of_largest
-from medkey.ranking.selection import Ranking
+from medkey.ranking.entries import Ranking
 from medkey.ranking.words import WordRanker, Words
 from medkey.storage import Model
 

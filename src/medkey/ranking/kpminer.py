@@ -18,7 +18,8 @@ from medkey.arrays import Floats, Indices, Mask
 from medkey.ranking.candidates import Candidates
 from medkey.ranking.frequencies import Frequencies
 from medkey.ranking.rows import per_text, repeated
-from medkey.ranking.selection import Ranking, best_first
+from medkey.ranking.entries import Ranking
+from medkey.ranking.selection import precedence
 from medkey.ranking.words import WordRanker, Words
 from medkey.storage import Model
 
@@ -70,7 +71,7 @@ class KPMinerRanker(WordRanker):
 
 def _best(table: Candidates, weights: Floats, number: int) -> Mask:
     """Whether each row is among the best `number` of its text."""
-    places: Indices = best_first(table, weights).argsort()
+    places: Indices = np.lexsort((precedence(table, weights), table.document)).argsort()
     return places - table.document_bounds.take(table.document) < number
 
 

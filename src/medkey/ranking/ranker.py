@@ -6,7 +6,8 @@ from typing import ClassVar
 
 from medkey.documents import Document
 from medkey.ranking.candidates import MOST_DOCUMENTS
-from medkey.ranking.selection import Ranking, select
+from medkey.ranking.entries import Ranking
+from medkey.ranking.selection import select
 from medkey.results import Keyphrase
 
 

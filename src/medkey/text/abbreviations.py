@@ -5,11 +5,11 @@ shortest run that holds the short form's letters in order and starts with its fi
 and Hearst's algorithm.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from medkey.arrays import Indices, ranges
 from medkey.text import links
 from medkey.text.language import fold
 from medkey.text.pieces import CLOSING, Gap, Kind
@@ -17,61 +17,62 @@ from medkey.text.tokens import Tokens
 
 _LONGEST_SHORT_FORM = 12  # characters
 _LONGEST_LONG_FORM = 9  # tokens
+_AROUND = np.array([[-1], [0], [1]])
 
 
-class Definitions(NamedTuple):
-    """The token ranges of each long form and of its short form."""
+class Definition(NamedTuple):
+    """The tokens of a long form and of its short form."""
 
-    long_start: Indices
-    long_end: Indices
-    short_start: Indices
-    short_end: Indices
+    long_start: int
+    long_end: int
+    short_start: int
+    short_end: int
 
 
-def find_definitions(tokens: Tokens) -> Definitions:
+def find_definitions(tokens: Tokens) -> list[Definition]:
     """The first definition of each short form in each text."""
-    found: dict[tuple[int, str], tuple[int, int, int, int]] = {}
-    text = tokens.text
-    for document, short, long, forward in _proposals(tokens):
-        start, end, first_character, last_character = short
-        written = text[first_character:last_character]
-        name = (document, written.removesuffix("s"))
+    found: dict[tuple[int, str], Definition] = {}
+    text, start, end, word = tokens.text, tokens.start.item, tokens.end.item, tokens.word.item
+    for before, opening, closing in _brackets(tokens):
+        long_first = word(opening) == word(closing - 1)
+        if long_first:
+            short, long = (opening, closing), (max(before, opening - _LONGEST_LONG_FORM), opening)
+        elif closing - opening <= _LONGEST_LONG_FORM:
+            short, long = (_start_of_word(tokens, opening - 1), opening), (opening, closing)
+        else:
+            continue
+        written = text[start(short[0]) : end(short[1] - 1)].removesuffix("s")
+        name = (tokens.document.item(opening), written)
         if name in found or len(written) > _LONGEST_SHORT_FORM or written.islower():
             continue
-        letters = "".join(filter(str.isalnum, fold(name[1])))
-        if len(letters) < 2:
+        letters = "".join(filter(str.isalnum, fold(written)))
+        if len(letters) < 2 or not (long_first or text[start(opening)].lower() == letters[0]):
             continue
-        long_start, long_end = long
-        offset = _long_form(tokens, long_start, long_end, letters)
-        if offset is not None and (forward or offset == long_start):
-            found[name] = (offset, long_end, start, end)
-    return Definitions(*np.array(list(found.values()), np.intp).reshape(-1, 4).T)
+        first = _long_form(tokens, *long, letters)
+        if first is not None and (long_first or first == opening):
+            found[name] = Definition(first, long[1], *short)
+    return list(found.values())
 
 
-def _proposals(tokens: Tokens) -> list[tuple[int, list[int], list[int], bool]]:
-    """Each bracket that holds or follows a symbol: its text, the short form's tokens and
-    characters, the tokens in which to seek the long form, and whether the long form comes first."""
+def _brackets(tokens: Tokens) -> Iterator[tuple[int, int, int]]:
+    """For each bracket that starts or ends with a symbol or follows one: the first token of the
+    clause before it, its own first token, and the token after its first item."""
     pauses = (tokens.link >= links.PAUSE).nonzero()[0]
-    at = (tokens.gaps["shape"].take(pauses) == Gap.OPEN).nonzero()[0]
-    at = at[tokens.gaps["flags"].take(pauses.take(at + 1)) & CLOSING > 0]
+    at = (tokens.gaps["shape"][pauses] == Gap.OPEN).nonzero()[0]
     if not len(at):
-        return []
-    before, opening, closing = pauses.take(at - 1), pauses.take(at), pauses.take(at + 1)
-    word = tokens.word
-    forward = word.take(opening) == word.take(closing - 1)
-    start = np.where(forward, opening, word.searchsorted(word.take(opening - 1)))
-    end = np.where(forward, closing, opening)
-    reach = np.maximum(before, opening - _LONGEST_LONG_FORM)
-    long = np.where(forward, [reach, opening], [opening, closing])
-    sizes = end - start
-    symbols = tokens.kind.take(ranges(start, sizes)) == Kind.SYMBOL
-    initial = tokens.words["initial"]
-    likely = np.logical_or.reduceat(symbols, sizes.cumsum() - sizes) & (
-        forward | (initial[start] == initial[opening]) & (closing - opening <= _LONGEST_LONG_FORM)
-    )
-    short = np.array([start, end, tokens.start.take(start), tokens.end.take(end - 1)])
-    columns = tokens.document.take(start), short.T, long.T, forward
-    return list(zip(*(column[likely].tolist() for column in columns), strict=True))
+        return iter(())
+    clauses = pauses[at + _AROUND]
+    _, opening, closing = clauses
+    symbol = tokens.kind == Kind.SYMBOL
+    likely = symbol[opening - 1] | symbol[opening] | symbol[closing - 1]
+    likely &= tokens.gaps["flags"][closing] == CLOSING
+    return zip(*clauses[:, likely].tolist(), strict=True)
+
+
+def _start_of_word(tokens: Tokens, at: int) -> int:
+    while not tokens.parted.item(at):
+        at -= 1
+    return at
 
 
 def _long_form(tokens: Tokens, start: int, end: int, letters: str) -> int | None:
@@ -84,18 +85,13 @@ def _long_form(tokens: Tokens, start: int, end: int, letters: str) -> int | None
     if first is None:
         spans = zip(tokens.start[start:end].tolist(), tokens.end[start:end].tolist(), strict=True)
         first = _by_letters([fold(tokens.text[a:b]) for a, b in spans], stop, letters)
-    if first is None:
-        return None
-    first += start
-    while not tokens.parted[first]:
-        first -= 1
-    return first
+    return None if first is None else _start_of_word(tokens, start + first)
 
 
 def _by_initials(initials: list[int], stop: list[bool], letters: str) -> int | None:
     left = len(letters)
     for at in range(len(initials) - 1, -1, -1):
-        if initials[at] == ord(letters[left - 1]) and (left > 1 or not stop[at]):
+        if initials[at] == ord(letters[left - 1]) & 0xFF and (left > 1 or not stop[at]):
             left -= 1
             if not left:
                 return at

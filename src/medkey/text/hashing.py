@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from medkey.arrays import Hashes, Indices, Integers
+from medkey.arrays import Hashes, Indices, Integers, totals
 
 _BASE = 0x9E3779B97F4A7C15
 _KEPT_POWERS = 1 << 18
@@ -30,13 +30,16 @@ class RunHasher:
         size = len(values)
         powers = _kept_powers(size.bit_length()) if size < _KEPT_POWERS else _powers(size + 1)
         self._inverses = powers[1]
-        self._sums = np.zeros(size + 1, np.uint64)
-        np.multiply(values, powers[0][1 : size + 1], out=self._sums[1:])
-        self._sums.cumsum(out=self._sums)
+        self._sums = totals(values * powers[0][1 : size + 1], np.uint64)
 
     def __call__(self, starts: Indices, ends: Indices) -> Hashes:
         """The hashes of ``values[start:end]`` for each start and end."""
-        return (self._sums.take(ends) - self._sums.take(starts)) * self._inverses.take(starts)
+        return (self._sums[ends] - self._sums[starts]) * self._inverses[starts]
+
+    def between(self, bounds: Indices) -> Hashes:
+        """The hash of the run from each bound to the next."""
+        sums = self._sums[bounds]
+        return (sums[1:] - sums[:-1]) * self._inverses[bounds[:-1]]
 
 
 def hash_singly(values: Hashes) -> Hashes:

@@ -27,6 +27,7 @@ class Language:
         self.data = data = tomllib.loads((self.folder / "language.toml").read_text("utf-8"))
         self.stop_words = self.words("stop_words")
         self.abbreviations = self.words("abbreviations")
+        self.labels = self.words("labels")
         self.honorifics = self.words("honorifics")
         self.suspenders = self.words("suspenders")
         self.bonds = [(set(b["first"].split()), re.compile(b["second"])) for b in data["bonds"]]

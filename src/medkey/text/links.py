@@ -14,15 +14,16 @@ CHOICE = 2  # a slash or ampersand between ordinary words: "ischemia/reperfusion
 PAUSE = 3
 SENTENCE = 4
 PARAGRAPH = 5
+DOTTED = 6  # inside "e.g."; the tokenizer makes it GLUE between two stop words
 
-_ANY = tuple(Kind)
+_ANY = range(Kind.COUNT)
 _SYMBOLS = (Kind.SYMBOL, Kind.INITIAL, Kind.NUMBER)
 _NUMBERS = (Kind.NUMBER, Kind.SYMBOL)
 _CAPITALS = (Kind.CAPITALISED, Kind.INITIAL, Kind.HONORIFIC)
 
 # (word before, gaps, word after, link); a later rule overrides an earlier one.
-_RULES: list[tuple[Iterable[Kind], Iterable[Gap], Iterable[Kind], int]] = [
-    (_ANY, Gap, _ANY, PAUSE),
+_RULES: list[tuple[Iterable[int], Iterable[int], Iterable[int], int]] = [
+    (_ANY, range(Gap.COUNT), _ANY, PAUSE),
     (_ANY, [Gap.SPACE, Gap.LINE], _ANY, SPACE),
     (_ANY, [Gap.LINE], [Kind.CAPITALISED], SENTENCE),  # a heading or the item of a list
     (_ANY, [Gap.HYPHEN, Gap.LINE_HYPHEN, Gap.SOFT_HYPHEN, Gap.APOSTROPHE], _ANY, GLUE),
@@ -31,7 +32,7 @@ _RULES: list[tuple[Iterable[Kind], Iterable[Gap], Iterable[Kind], int]] = [
     (_SYMBOLS, [Gap.SLASH, Gap.AMPERSAND], _SYMBOLS, GLUE),  # HIV/AIDS, H&E
     (_NUMBERS, [Gap.DOT, Gap.TIGHT_COMMA], [Kind.NUMBER], GLUE),  # 0.5, PM2.5
     ([Kind.INITIAL], [Gap.DOT], [Kind.INITIAL, Kind.NUMBER], GLUE),  # U.S., B.1.1.7
-    ([Kind.LETTER], [Gap.DOT], [Kind.LETTER], GLUE),  # e.g.
+    ([Kind.LETTER], [Gap.DOT], [Kind.LETTER], DOTTED),
     ([Kind.LOWER], [Gap.DOT], [Kind.CAPITALISED], SENTENCE),  # a missing space
     (_ANY, [Gap.DOT_SPACE, Gap.STOP], _ANY, SENTENCE),
     ([Kind.ABBREVIATION], [Gap.DOT_SPACE], _ANY, PAUSE),
@@ -43,7 +44,7 @@ _RULES: list[tuple[Iterable[Kind], Iterable[Gap], Iterable[Kind], int]] = [
 
 
 def _tabulate() -> Integers:
-    table = np.empty((len(Gap), len(Kind), len(Kind)), np.uint8)
+    table = np.empty((Gap.COUNT, Kind.COUNT, Kind.COUNT), np.uint8)
     for before, gaps, after, link in _RULES:
         table[np.ix_(list(gaps), list(before), list(after))] = link
     return table
@@ -54,7 +55,7 @@ _TABLE = _tabulate()
 
 def link(kinds: Integers, gaps: Integers) -> Integers:
     """The link in each gap; there is one gap more than words, as the text starts and ends in one."""
-    cells = gaps * np.intp(len(Kind) ** 2)
-    cells[1:] += kinds * np.uint8(len(Kind))
+    cells = gaps * np.uint16(Kind.COUNT**2)
+    cells[1:] += kinds * Kind.COUNT
     cells[:-1] += kinds
     return _TABLE.take(cells)

@@ -11,7 +11,9 @@ LINE_BREAK = r"[^\S\r\n]*+(?:\r\n?|\n)[^\S\r\n]*+"
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f])"
-_BROKEN_WORD = re.compile(rf"(?<!{_LETTERS})({_LETTERS}++)([{HYPHENS}]){LINE_BREAK}(?=({_LETTERS}+))")
+_BROKEN_WORD = re.compile(
+    rf"(?<!{_LETTERS})({_LETTERS}++)([{HYPHENS}]){LINE_BREAK}(?=({_LETTERS}+))"
+)
 _SOFT_BREAK = re.compile(f"{SOFT_HYPHEN}(?:{LINE_BREAK})?")
 _WELL_KNOWN = 5
 

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from enum import IntEnum, auto
+from struct import Struct
 from zlib import crc32
 
 import numpy as np
@@ -14,43 +14,47 @@ from medkey.text.language import Language, fold
 from medkey.text.mending import HYPHENS, LINE_BREAK, SOFT_HYPHEN
 
 
-class Kind(IntEnum):
+class Kind:
     """The shape of a word."""
 
     LOWER = 0
-    CAPITALISED = auto()
-    FUNCTION = auto()  # a stop word in lower case
-    SYMBOL = auto()  # DNA, HbA1c, p53
-    INITIAL = auto()  # one capital
-    LETTER = auto()  # one small letter
-    NUMBER = auto()
-    ABBREVIATION = auto()  # one that is written with a full stop
-    HONORIFIC = auto()
+    CAPITALISED = 1
+    FUNCTION = 2  # a stop word in lower case
+    SYMBOL = 3  # DNA, HbA1c, p53
+    INITIAL = 4  # one capital
+    LETTER = 5  # one small letter
+    NUMBER = 6
+    ABBREVIATION = 7  # one that is written with a full stop
+    HONORIFIC = 8
+    COUNT = 9
 
 
-class Gap(IntEnum):
+class Gap:
     """The shape of what stands between two words."""
 
     SPACE = 0
-    LINE = auto()
-    HYPHEN = auto()
-    LINE_HYPHEN = auto()
-    SOFT_HYPHEN = auto()
-    APOSTROPHE = auto()
-    APOSTROPHE_SPACE = auto()
-    SLASH = auto()
-    AMPERSAND = auto()
-    SPACED_AMPERSAND = auto()
-    DOT = auto()
-    TIGHT_COMMA = auto()
-    DOT_SPACE = auto()
-    PARAGRAPH = auto()
-    STOP = auto()
-    OPEN = auto()
-    COMMA = auto()
-    COLON = auto()
-    OTHER = auto()
+    LINE = 1
+    HYPHEN = 2
+    LINE_HYPHEN = 3
+    SOFT_HYPHEN = 4
+    APOSTROPHE = 5
+    APOSTROPHE_SPACE = 6
+    SLASH = 7
+    AMPERSAND = 8
+    SPACED_AMPERSAND = 9
+    DOT = 10
+    TIGHT_COMMA = 11
+    DOT_SPACE = 12
+    PARAGRAPH = 13
+    STOP = 14
+    OPEN = 15
+    COMMA = 16
+    COLON = 17
+    OTHER = 18
+    COUNT = 19
 
+
+# Kinds, gaps and flags are plain numbers: NumPy is several times slower with an enum's members.
 
 # The flags of a word.
 STOP = 1
@@ -59,25 +63,29 @@ SHOUTED = 4  # an ordinary word in capitals
 ACRONYM = 8  # ... that is also written so as an acronym: ALL, AIDS
 POSSESSIVE = 16  # what it is when it follows an apostrophe
 CONTRACTION = 32
+LABEL = 64  # a stop word that may be a label instead: the "A" of "toxin A"
 # The flags of a gap.
-PLUS = 1
-MINUS = 2
-CLOSING = 4  # it may end a bracket's first item: ")" or ";"
+PLUS = 128
+MINUS = 256
+CLOSING = 512  # it may end a bracket's first item: ")" or ";"
+JOINING = 1024  # the words on either side may be one
 
+COMMON_FILE = "pieces.npy"
+SYMBOLS = 4096
 PIECE = np.dtype(
     [
-        ("key", "u8"),  # the hash of the piece as written
-        ("form", "u8"),
-        ("stem", "u8"),
-        ("ending", "u2"),  # a hash of the last three letters, for words that a model has not seen
-        ("initial", "u2"),
+        ("key", "<u8"),  # the hash of the piece as written
+        ("form", "<u8"),
+        ("stem", "<u8"),
+        ("symbol", "<u2"),  # below SYMBOLS: a gap's shape, or a hash of a word's last three letters
+        ("flags", "<u2"),
+        ("initial", "u1"),  # the low byte of the first letter
         ("shape", "u1"),  # a Kind or a Gap
-        ("flags", "u1"),
         ("bonds_after", "u1"),  # a bit for each of the language's bonds that the word can start
         ("bonds_before", "u1"),  # ... and can finish
     ]
 )
-Description = tuple[int, int, int, int, int, int, int, int]
+_pack = Struct("<QQQHHBBBB").pack
 
 _LISTS = {
     "stop_words": STOP,
@@ -87,6 +95,7 @@ _LISTS = {
 }
 _LONGEST_WORD = 80
 _LONGEST_ACRONYM = 5
+_LONGEST_BONDED = 6
 _ORDINARY_USAGE = 10
 _SLOT_BITS = 18
 
@@ -111,85 +120,95 @@ _GAPS = {
     Gap.COLON: r"[^:]*+:.*",
     Gap.OTHER: ".*",
 }
-_GAP = re.compile("|".join(f"(?P<{gap.name}>{rule})" for gap, rule in _GAPS.items()), re.DOTALL)
+_GAP = re.compile("|".join(f"({_GAPS[gap]})" for gap in range(Gap.COUNT)), re.DOTALL)
 _SIGN = re.compile(r"([+⁺])|[-−–⁻](?=[\s/,.;)])")
 
 
-def describe_gap(gap: str) -> Description:
-    """A gap's fields of PIECE. A leading plus or minus sign is noted and set aside."""
+def _describe_gap(key: int, gap: str) -> bytes:
+    """A leading plus or minus sign is noted and set aside."""
     flags = CLOSING if gap[0] in ")];," else 0
-    if (sign := _SIGN.match(gap)) and not re.fullmatch(_GAPS[Gap.LINE_HYPHEN], gap):
+    if (sign := _SIGN.match(gap)) and _gap_shape(gap) != Gap.LINE_HYPHEN:
         flags, gap = PLUS if sign[1] else MINUS, gap[1:] or "-"
+    shape = _gap_shape(gap)
+    if not flags and shape in (Gap.LINE_HYPHEN, Gap.SOFT_HYPHEN, Gap.APOSTROPHE):
+        flags = JOINING
+    return _pack(key, 0, 0, 1 + shape, flags, 0, shape, 0, 0)
+
+
+def _gap_shape(gap: str) -> int:
     match = _GAP.fullmatch(gap)
-    assert match
-    return 0, 0, 0, 0, Gap[str(match.lastgroup)], flags, 0, 0
+    return match.lastindex - 1 if match and match.lastindex else Gap.OTHER
 
 
 class Pieces:
     """Describes pieces, and remembers the answers in a table of fixed size that holds no text.
 
     Describing a piece takes Python a few microseconds; recalling it takes NumPy a few nanoseconds.
+    So that a new process is fast too, a `prepared` table starts with the language's common pieces.
     """
 
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: Language, prepared: bool = True) -> None:
         self._language = language
         self._stem = Stemmer.Stemmer(language.data["stemmer"], 0).stemWord
         self._flags = {"": STOP}
         for name, flag in _LISTS.items():
             for word in language.words(name):
                 self._flags[word] = self._flags.get(word, 0) | flag
+        self._bonds: dict[str, int] = {}
+        for bit, (first, _) in enumerate(language.bonds):
+            for word in first:
+                self._bonds[word] = self._bonds.get(word, 0) | 1 << bit
         self._table = np.zeros(1 << _SLOT_BITS, PIECE)
+        common = np.load(language.folder / COMMON_FILE) if prepared else np.empty(0, PIECE)
+        self._table.put(_slots(common["key"]), common)
         self._lock = threading.Lock()  # for the table and the stemmer
 
     def describe(self, text: str, bounds: Indices, keys: Hashes) -> Records:
         """A PIECE for each run of `text` between `bounds`; gaps and words alternate."""
-        slots = (keys >> np.uint64(64 - _SLOT_BITS)).view(np.intp)
+        slots = _slots(keys)
         with self._lock:
             pieces = self._table.take(slots)
             missed = (pieces["key"] != keys).nonzero()[0]
             if len(missed):
-                places = dict(zip(keys[missed].tolist(), missed.tolist(), strict=True))
-                at = np.array(list(places.values()))
-                spans = zip(places.items(), bounds[at].tolist(), bounds[at + 1].tolist(), strict=True)
-                fresh = np.array(
-                    [
-                        (key, *(self._describe_word if place & 1 else describe_gap)(text[start:end]))
-                        for (key, place), start, end in spans
-                    ],
-                    PIECE,
-                )
-                self._table.put(slots[at], fresh)
-                order = fresh["key"].argsort()
-                rows = order[fresh["key"].searchsorted(keys[missed], sorter=order)]
-                pieces.put(missed, fresh.take(rows))
+                wanted = keys[missed].tolist()
+                fresh = {}
+                for key, at in dict(zip(wanted, missed.tolist(), strict=True)).items():
+                    describe = self._describe_word if at & 1 else _describe_gap
+                    fresh[key] = describe(key, text[bounds.item(at) : bounds.item(at + 1)])
+                described = np.frombuffer(b"".join(map(fresh.__getitem__, wanted)), PIECE)
+                pieces.put(missed, described)
+                self._table.put(slots[missed], described)
         return pieces
 
-    def describe_word(self, word: str) -> tuple[int, ...]:
+    def describe_word(self, word: str) -> Records:
         """The PIECE of a word that is not a run of the text."""
         with self._lock:
-            return 0, *self._describe_word(word)
+            return np.frombuffer(self._describe_word(0, word), PIECE)
 
-    def _describe_word(self, word: str) -> Description:
+    def _describe_word(self, key: int, word: str) -> bytes:
         language = self._language
         folded = fold(word[:_LONGEST_WORD])
         kind = _kind(word, folded, language)
-        plural_symbol = kind is Kind.SYMBOL and word[-1] == "s" and word[:-1].isupper()
-        form = folded[:-1] if plural_symbol else language.form(folded)
-        stem = self._stem(form) if len(form) > 2 else form
         flags = self._flags.get(folded, 0) if len(word) <= _LONGEST_WORD else STOP
-        if kind is Kind.SYMBOL:
-            flags |= self._capitals(word[:-1] if plural_symbol else word)
-        after = before = 0
-        for bit, (first, second) in enumerate(language.bonds):
-            if folded in first:
-                after |= 1 << bit
-            if second.fullmatch(word):
-                before |= 1 << bit
+        if kind == Kind.SYMBOL and word[-1] == "s" and word[:-1].isupper():
+            form, flags = folded[:-1], self._capitals(word[:-1])
+        else:
+            form = language.form(folded)
+            if kind == Kind.SYMBOL:
+                flags |= self._capitals(word)
+            elif word in language.labels:
+                flags |= LABEL
+        stem = self._stem(form) if len(form) > 2 else form
+        before = 0
+        if len(word) <= _LONGEST_BONDED:
+            for bit, (_, second) in enumerate(language.bonds):
+                before |= bool(second.fullmatch(word)) << bit
+        after = self._bonds.get(folded, 0)
         form_hash = hash_word(form)
         stem_hash = form_hash if stem == form else hash_word(stem)
-        ending = crc32(folded[-3:].encode()) & 0xFFFF
-        initial = ord(folded[:1] or " ") & 0xFFFF
-        return form_hash, stem_hash, ending, initial, kind, flags, after, before
+        symbol = 1 + Gap.COUNT + crc32(folded[-3:].encode()) % (SYMBOLS - 1 - Gap.COUNT)
+        initial = ord(folded[:1] or " ") & 0xFF
+        return _pack(key, form_hash, stem_hash, symbol, flags, initial, kind, after, before)
 
     def _capitals(self, word: str) -> int:
         """SHOUTED and ACRONYM, as far as they hold for a symbol."""
@@ -205,7 +224,11 @@ class Pieces:
         return SHOUTED | ACRONYM if known or len(word) <= 3 else SHOUTED
 
 
-def _kind(word: str, folded: str, language: Language) -> Kind:
+def _slots(keys: Hashes) -> Indices:
+    return (keys >> (64 - _SLOT_BITS)).view(np.intp)
+
+
+def _kind(word: str, folded: str, language: Language) -> int:
     if word.isnumeric():
         return Kind.NUMBER
     if len(word) > 1 and not (word[1:].islower() and folded.isalpha()):

@@ -12,16 +12,13 @@ from itertools import accumulate
 import numpy as np
 
 from medkey.arrays import Hashes, Indices, Integers, Mask, Records, run_bounds
-from medkey.text import links, pieces
+from medkey.text import context, links, pieces
+from medkey.text.context import Draft
 from medkey.text.hashing import RunHasher
-from medkey.text.language import Language, fold, load_language
-from medkey.text.mending import is_one_word, mend
-from medkey.text.pieces import Gap, Kind
+from medkey.text.language import load_language
+from medkey.text.mending import mend
 
 _BETWEEN_TEXTS = "\n\n"
-_ACRONYM_MARK = np.uint64(0x5851F42D4C957F2D)
-_SIGN_MARK = np.uint64(0x14057B7EF767814F)
-_SIGNED = np.isin(np.arange(len(Kind)), [Kind.SYMBOL, Kind.INITIAL, Kind.CAPITALISED, Kind.NUMBER])
 
 
 @dataclass
@@ -101,121 +98,42 @@ class Tokens:
 
 def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     """Split texts into tokens. A text's tokens do not depend on the rest of the batch."""
-    text = _BETWEEN_TEXTS.join(["", *texts, ""]) or _BETWEEN_TEXTS
+    text = _BETWEEN_TEXTS.join(["", *texts, ""])
     margin = len(_BETWEEN_TEXTS)
     offsets = np.array(list(accumulate((len(each) + margin for each in texts), initial=margin)))
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    bounds = run_bounds(_word_characters().take(codes, mode="clip"))
-    # The length tells apart runs that differ only in trailing NULs, which add nothing to the hash.
-    keys = RunHasher(codes)(bounds[:-1], bounds[1:]) + (bounds[1:] - bounds[:-1]).view(np.uint64)
+    bounds, keys = split(text)
     describer = _describer(language)
     described = describer.describe(text, bounds, keys)
+    present = int(np.bitwise_or.reduce(described["flags"]))
     words, gaps = described[1::2], described[::2]
-    start, end = bounds[1:-1:2].copy(), bounds[2::2].copy()
-
-    link = links.link(words["shape"], gaps["shape"])
-    rare = _RARE_GAPS.take(gaps["shape"]).nonzero()[0]
-    if len(rare) and (joined := _join(text, start, end, words, gaps, link, rare, language)):
-        kept = np.ones(len(gaps), np.bool_)
-        kept[joined] = False
-        at = kept.nonzero()[0]
-        words, start, end = words.take(at[:-1]), start.take(at[:-1]), end.take(at[1:] - 1)
-        gaps, link = gaps.take(at), link.take(at)
-    _take_signs(words, gaps, link, end)
-    bonded = (words["bonds_after"][:-1] & words["bonds_before"][1:]).nonzero()[0] + 1
-    link[bonded[link[bonded] == links.SPACE]] = links.GLUE
-    stop = _stop_words(words, gaps, link)
+    draft = Draft(
+        words,
+        gaps,
+        links.link(words["shape"], gaps["shape"]),
+        bounds[1:-1:2].copy(),
+        bounds[2::2].copy(),
+    )
+    if present & pieces.JOINING:
+        draft = context.join_words(draft, text, describer, load_language(language))
+    if present & (pieces.PLUS | pieces.MINUS):
+        context.take_signs(draft)
+    stop = context.bind_compounds(draft)
+    if present & pieces.LABEL:
+        context.free_labels(draft, stop)
+    if present & pieces.ACRONYM:
+        context.free_acronyms(draft, stop)
+    words, gaps, link, start, end = draft
     return Tokens(
         language, text, offsets, start.searchsorted(offsets), start, end, words, gaps, link, stop
     )
 
 
-_RARE_GAPS = np.isin(np.arange(len(Gap)), [Gap.LINE_HYPHEN, Gap.SOFT_HYPHEN, Gap.APOSTROPHE])
-
-
-def _join(
-    text: str,
-    start: Indices,
-    end: Indices,
-    words: Records,
-    gaps: Records,
-    link: Integers,
-    rare: Indices,
-    code: str,
-) -> list[int]:
-    """The tokens that belong to the one before: a broken word's second half, or a clitic.
-
-    The PIECE of the token that takes them in is brought up to date.
-    """
-    language: Language = load_language(code)
-    flags = words["flags"]
-    joined: list[int] = []
-    halves: dict[int, list[str]] = {}
-    head = 0
-    for at, gap in zip(rare.tolist(), gaps["shape"][rare].tolist(), strict=True):
-        if gaps["flags"][at]:
-            continue
-        if not joined or joined[-1] != at - 1:
-            head = at - 1
-        if gap == Gap.APOSTROPHE:
-            if flags[at] & (pieces.POSSESSIVE | pieces.CONTRACTION):
-                joined.append(at)
-            if flags[at] & pieces.CONTRACTION:
-                flags[head] |= pieces.STOP
-            continue
-        left, right = text[start[at - 1] : end[at - 1]], text[start[at] : end[at]]
-        if gap == Gap.SOFT_HYPHEN or is_one_word(left, right, language):
-            joined.append(at)
-            halves.setdefault(head, [left]).append(right)
-        elif fold(right) in language.suspenders:
-            link[at] = links.PAUSE
-    for head, parts in halves.items():
-        words[head] = _describer(code).describe_word("".join(parts))
-    return joined
-
-
-def _take_signs(words: Records, gaps: Records, link: Integers, end: Indices) -> None:
-    """Make the sign of "CD4+" or "HER2-" part of its token; any other sign is punctuation."""
-    signs = gaps["flags"][1:] & (pieces.PLUS | pieces.MINUS)
-    at = signs.nonzero()[0]
-    if not len(at):
-        return
-    kind, sign = words["shape"][at], signs[at]
-    own = np.where(sign == pieces.PLUS, _SIGNED[kind], kind == Kind.SYMBOL)
-    link[at[~own] + 1] = np.maximum(link[at[~own] + 1], links.PAUSE)
-    end[at[own]] += 1
-    _mark(words, at[own], _SIGN_MARK * sign[own])
-
-
-def _stop_words(words: Records, gaps: Records, link: Integers) -> Mask:
-    """Which tokens are stop words where they stand. Acronyms are told from their look-alikes."""
-    flags, kind = words["flags"].copy(), words["shape"]
-    stop: Mask = (flags & pieces.STOP).astype(np.bool_)
-    glued = link == links.GLUE
-    # "follow-up" and "vitamin A" are terms, "e.g." is not.
-    stop &= ~(glued[:-1] | glued[1:])
-    dotted = (glued[:-1] & (gaps["shape"][:-1] == Gap.DOT) & (kind == Kind.LETTER)).nonzero()[0]
-    stop[dotted] = stop[dotted - 1] = True
-    # The capital of "toxin A", in the middle of a sentence, is a label and no article.
-    at = (stop & (kind == Kind.INITIAL) & (link[:-1] == links.SPACE)).nonzero()[0]
-    if len(at):
-        in_title_case = (kind.take(at + 1, mode="clip") == Kind.CAPITALISED) & (link[at + 1] == 1)
-        stop[at[~stop[at - 1] & ~in_title_case & (words["initial"][at] == ord("a"))]] = False
-    at = (flags & pieces.ACRONYM).nonzero()[0]
-    if len(at):
-        shouted = (flags & pieces.SHOUTED).astype(np.bool_)
-        before = shouted[at - 1] & (link[at] == links.SPACE)
-        after = shouted.take(at + 1, mode="clip") & (link[at + 1] == links.SPACE)
-        at = at[~(before | after)]
-        stop[at] = False
-        _mark(words, at, _ACRONYM_MARK)
-    return stop
-
-
-def _mark(words: Records, at: Indices, mark: np.uint64 | Integers) -> None:
-    """Set tokens apart from the words that they would otherwise match."""
-    words["form"][at] ^= mark
-    words["stem"][at] ^= mark
+def split(text: str) -> tuple[Indices, Hashes]:
+    """The bounds between the words and gaps of a text, and the hash of each piece."""
+    # A NUL would add nothing to a piece's hash.
+    codes = np.frombuffer(text.replace("\0", "\1").encode("utf-32-le", "surrogatepass"), "<u4")
+    bounds = run_bounds(_word_characters().take(codes, mode="clip"))
+    return bounds, RunHasher(codes).between(bounds)
 
 
 @cache

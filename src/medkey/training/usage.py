@@ -1,4 +1,4 @@
-"""Counting how words are spelled, which tells the text layer about hyphens and acronyms."""
+"""The two files of a language that come from articles: usage counts and common pieces."""
 
 import re
 from collections import Counter
@@ -6,13 +6,16 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from medkey.arrays import Hashes
+from medkey.arrays import Hashes, Records
 from medkey.text.hashing import hash_word
-from medkey.text.language import COUNT_BITS, fold
+from medkey.text.language import COUNT_BITS, Language, fold
+from medkey.text.pieces import Pieces
+from medkey.text.tokens import split
 
 _COMPOUND = re.compile(r"[^\W\d_]+(?:[-\u2010\u2011][^\W\d_]+)*")
 _HYPHEN = re.compile(r"[-\u2010\u2011]")
 _AMID_SMALL_LETTERS = re.compile(r"(?<=[a-z,] | \()[A-Z]{2,}(?=s?(?: [a-z]|[),.;]))")
+_LEAST_TEXTS = 3
 
 
 def count_usage(texts: Iterable[str]) -> Hashes:
@@ -32,3 +35,18 @@ def count_usage(texts: Iterable[str]) -> Hashes:
     most = (1 << COUNT_BITS) - 1
     entries = (hash_word(s) & ~most | min(count, most) for s, count in counts.items() if count > 1)
     return np.sort(np.fromiter(entries, np.uint64))
+
+
+def common_pieces(texts: Iterable[str], language: Language) -> Records:
+    """The description of each word and gap that several texts have, the commonest last."""
+    describer, found = Pieces(language, prepared=False), []
+    for text in texts:
+        framed = f"\n{text}\n"
+        bounds, keys = split(framed)
+        found.append(
+            describer.describe(framed, bounds, keys)[np.unique(keys, return_index=True)[1]]
+        )
+    pieces = np.concatenate(found)
+    _, first, counts = np.unique(pieces["key"], return_index=True, return_counts=True)
+    order = counts.argsort(kind="stable")
+    return pieces[first[order[counts[order] >= _LEAST_TEXTS]]]

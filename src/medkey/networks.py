@@ -1,0 +1,36 @@
+"""Running an exported network. This is the only place that imports onnxruntime."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from medkey.arrays import Floats
+
+# onnxruntime's builds report to their maker, and store a device id, unless this is set first.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()
+
+
+class Network:
+    """An ONNX network with one output, run on the calling thread. Threads may share it."""
+
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        # Both keep, for good, memory for the largest input or for every shape of input seen.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(
+            path.read_bytes(), options, providers=["CPUExecutionProvider"]
+        )
+        self._output = [self._session.get_outputs()[0].name]
+
+    def __call__(self, **inputs: NDArray[Any]) -> Floats:
+        """The output for these inputs."""
+        output: Floats = self._session.run(self._output, inputs)[0]
+        return output

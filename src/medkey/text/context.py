@@ -1,0 +1,111 @@
+"""What a token's neighbours change about it: the steps that finish a draft of the tokens."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from medkey.arrays import Indices, Integers, Mask, Records
+from medkey.text import links, pieces
+from medkey.text.language import Language, fold
+from medkey.text.mending import is_one_word
+from medkey.text.pieces import Gap, Kind
+
+_ACRONYM_MARK = np.uint64(0x5851F42D4C957F2D)
+_SIGN_MARK = np.uint64(0x14057B7EF767814F)
+_TAKES_PLUS = np.zeros(Kind.COUNT, np.bool_)
+_TAKES_PLUS[[Kind.SYMBOL, Kind.INITIAL, Kind.CAPITALISED, Kind.NUMBER]] = True
+
+
+class Draft(NamedTuple):
+    """The arrays of `Tokens`, while they can still change."""
+
+    words: Records
+    gaps: Records
+    link: Integers
+    start: Indices
+    end: Indices
+
+
+def join_words(draft: Draft, text: str, describer: pieces.Pieces, language: Language) -> Draft:
+    """Make one token of a word broken over two lines, and of a word with its "'s" or "'t"."""
+    words, gaps, link, start, end = draft
+    flags, shapes = words["flags"], gaps["shape"]
+    kept = np.ones(len(gaps), np.bool_)
+    halves: dict[int, list[str]] = {}
+    head = 0
+    for at in (gaps["flags"] == pieces.JOINING).nonzero()[0].tolist():
+        if kept[at - 1]:
+            head = at - 1
+        if shapes[at] == Gap.APOSTROPHE:
+            clitic = flags.item(at) & (pieces.POSSESSIVE | pieces.CONTRACTION)
+            kept[at] = not clitic
+            if clitic & pieces.CONTRACTION and words["shape"][head] != Kind.NUMBER:
+                flags[head] |= pieces.STOP
+            continue
+        left, right = text[start[at - 1] : end[at - 1]], text[start[at] : end[at]]
+        if shapes[at] == Gap.SOFT_HYPHEN or is_one_word(left, right, language):
+            kept[at] = False
+            halves.setdefault(head, [left]).append(right)
+        elif fold(right) in language.suspenders:
+            link[at] = links.PAUSE
+    for head, parts in halves.items():
+        words[head : head + 1] = describer.describe_word("".join(parts))
+    at = kept.nonzero()[0]
+    return Draft(words.take(at[:-1]), gaps.take(at), link[at], start[at[:-1]], end[at[1:] - 1])
+
+
+def take_signs(draft: Draft) -> None:
+    """Make the sign of "CD4+" or "HER2-" part of its token; any other sign is punctuation."""
+    signs = draft.gaps["flags"][1:] & (pieces.PLUS | pieces.MINUS)
+    at = signs.nonzero()[0]
+    kind, sign = draft.words["shape"][at], signs[at]
+    own = np.where(sign == pieces.PLUS, _TAKES_PLUS[kind], kind == Kind.SYMBOL)
+    loose = at[~own] + 1
+    draft.link[loose] = np.maximum(draft.link[loose], links.PAUSE)
+    draft.end[at[own]] += 1
+    _mark(draft.words, at[own], _SIGN_MARK * sign[own])
+
+
+def bind_compounds(draft: Draft) -> Mask:
+    """Glue the language's bonds, such as "vitamin A", and say which tokens are stop words.
+
+    No part of a compound is one: "follow-up" is a term.
+    """
+    words, link = draft.words, draft.link
+    bonded = (words["bonds_after"][:-1] & words["bonds_before"][1:]).nonzero()[0]
+    if len(bonded):
+        link[1:][bonded[link[1:][bonded] == links.SPACE]] = links.GLUE
+    stop: Mask = np.logical_and(words["flags"] & pieces.STOP, np.minimum(link[:-1], link[1:]))
+    dotted = (link == links.DOTTED).nonzero()[0]
+    if len(dotted):
+        link[dotted] = links.GLUE
+        alone = dotted[(link[dotted - 1] != links.GLUE) & (link[dotted + 1] != links.GLUE)]
+        stop[alone] = stop[alone - 1] = True
+    return stop
+
+
+def free_labels(draft: Draft, stop: Mask) -> None:
+    """The capital of "toxin A", in the middle of a sentence, is a label and no article."""
+    words, link = draft.words, draft.link
+    at = np.logical_and(words["flags"] & pieces.LABEL, link[:-1] == links.SPACE).nonzero()[0]
+    if len(at):
+        following = words["shape"][np.minimum(at + 1, len(words) - 1)]
+        in_title_case = (following == Kind.CAPITALISED) & (link[at + 1] == links.SPACE)
+        stop[at[~stop[at - 1] & ~in_title_case]] = False
+
+
+def free_acronyms(draft: Draft, stop: Mask) -> None:
+    """Set "ALL" and "AIDS" apart from "all" and "aids", unless a neighbour is in capitals too."""
+    flags = draft.words["flags"]
+    shouted = np.zeros(len(flags) + 2, np.bool_)
+    shouted[1:-1] = flags & pieces.SHOUTED
+    in_a_run = shouted[:-1] & shouted[1:] & (draft.link == links.SPACE)
+    at = np.logical_and(flags & pieces.ACRONYM, ~(in_a_run[:-1] | in_a_run[1:])).nonzero()[0]
+    stop[at] = False
+    _mark(draft.words, at, _ACRONYM_MARK)
+
+
+def _mark(words: Records, at: Indices, mark: np.uint64 | Integers) -> None:
+    """Set tokens apart from the words that they would otherwise match."""
+    words["form"][at] ^= mark
+    words["stem"][at] ^= mark
