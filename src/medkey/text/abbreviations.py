@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from medkey.text import links
-from medkey.text.language import fold
+from medkey.text.language import fold, load_language
 from medkey.text.pieces import CLOSING, Gap, Kind
 from medkey.text.tokens import Tokens
 
@@ -65,7 +65,7 @@ def _brackets(tokens: Tokens) -> Iterator[tuple[int, int, int]]:
     _, opening, closing = clauses
     symbol = tokens.kind == Kind.SYMBOL
     likely = symbol[opening - 1] | symbol[opening] | symbol[closing - 1]
-    likely &= tokens.gaps["flags"][closing] == CLOSING
+    likely &= tokens.gaps["flags"][closing] >= CLOSING
     return zip(*clauses[:, likely].tolist(), strict=True)
 
 
@@ -83,9 +83,20 @@ def _long_form(tokens: Tokens, start: int, end: int, letters: str) -> int | None
     initials = tokens.words["initial"][start:end].tolist()
     first = _by_initials(initials, stop, letters)
     if first is None:
-        spans = zip(tokens.start[start:end].tolist(), tokens.end[start:end].tolist(), strict=True)
-        first = _by_letters([fold(tokens.text[a:b]) for a, b in spans], stop, letters)
-    return None if first is None else _start_of_word(tokens, start + first)
+        first = _by_letters(_folded(tokens, start, end), stop, letters)
+    if first is None:
+        return None
+    first += start
+    whole = _start_of_word(tokens, first)
+    # "anti-tumor necrosis factor (TNF)" does not say what TNF is in words of its own.
+    negators = load_language(tokens.language).negators
+    return whole if whole == first or negators.isdisjoint(_folded(tokens, whole, first)) else None
+
+
+def _folded(tokens: Tokens, start: int, end: int) -> list[str]:
+    """Some tokens folded, less the spaces that a few characters unfold into."""
+    spans = zip(tokens.start[start:end].tolist(), tokens.end[start:end].tolist(), strict=True)
+    return [fold(tokens.text[a:b]).replace(" ", "") for a, b in spans]
 
 
 def _by_initials(initials: list[int], stop: list[bool], letters: str) -> int | None:

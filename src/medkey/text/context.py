@@ -6,7 +6,7 @@ import numpy as np
 
 from medkey.arrays import Indices, Integers, Mask, Records
 from medkey.text import links, pieces
-from medkey.text.language import Language, fold
+from medkey.text.language import Language
 from medkey.text.mending import is_one_word
 from medkey.text.pieces import Gap, Kind
 
@@ -26,32 +26,51 @@ class Draft(NamedTuple):
     end: Indices
 
 
-def join_words(draft: Draft, text: str, describer: pieces.Pieces, language: Language) -> Draft:
-    """Make one token of a word broken over two lines, and of a word with its "'s" or "'t"."""
-    words, gaps, link, start, end = draft
+def join_words(
+    words: Records,
+    gaps: Records,
+    start: Indices,
+    end: Indices,
+    text: str,
+    describer: pieces.Pieces,
+    language: Language,
+) -> tuple[Records, Records, Indices, Indices]:
+    """Make one token of a word broken over two lines, and of a word with its "'s" or "'t".
+
+    A hanging hyphen and a closing quotation mark, which join nothing, become plain punctuation.
+    """
     flags, shapes = words["flags"], gaps["shape"]
     kept = np.ones(len(gaps), np.bool_)
     halves: dict[int, list[str]] = {}
+    contracted = []
     head = 0
     for at in (gaps["flags"] == pieces.JOINING).nonzero()[0].tolist():
         if kept[at - 1]:
             head = at - 1
-        if shapes[at] == Gap.APOSTROPHE:
+        shape = shapes.item(at)
+        if shape == Gap.APOSTROPHE:
             clitic = flags.item(at) & (pieces.POSSESSIVE | pieces.CONTRACTION)
             kept[at] = not clitic
             if clitic & pieces.CONTRACTION and words["shape"][head] != Kind.NUMBER:
-                flags[head] |= pieces.STOP
+                contracted.append(head)
             continue
         left, right = text[start[at - 1] : end[at - 1]], text[start[at] : end[at]]
-        if shapes[at] == Gap.SOFT_HYPHEN or is_one_word(left, right, language):
+        if shape == Gap.APOSTROPHE_SPACE:
+            if left[-1].lower() not in language.possessives:
+                shapes[at] = Gap.OTHER
+        elif shape == Gap.SOFT_HYPHEN or is_one_word(left, right, language):
             kept[at] = False
-            halves.setdefault(head, [left]).append(right)
-        elif fold(right) in language.suspenders:
-            link[at] = links.PAUSE
+            if head not in halves:
+                halves[head] = [text[start[head] : end[head]]]
+            halves[head].append(right)
+        elif flags.item(at) & pieces.SUSPENDER:
+            shapes[at] = Gap.OTHER
     for head, parts in halves.items():
         words[head : head + 1] = describer.describe_word("".join(parts))
+    for head in contracted:
+        flags[head] |= pieces.STOP
     at = kept.nonzero()[0]
-    return Draft(words.take(at[:-1]), gaps.take(at), link[at], start[at[:-1]], end[at[1:] - 1])
+    return words.take(at[:-1]), gaps.take(at), start[at[:-1]], end[at[1:] - 1]
 
 
 def take_signs(draft: Draft) -> None:
@@ -60,10 +79,21 @@ def take_signs(draft: Draft) -> None:
     at = signs.nonzero()[0]
     kind, sign = draft.words["shape"][at], signs[at]
     own = np.where(sign == pieces.PLUS, _TAKES_PLUS[kind], kind == Kind.SYMBOL)
+    for place in own.nonzero()[0].tolist():
+        own[place] = sign.item(place) == pieces.PLUS or not _hangs(draft, at.item(place))
     loose = at[~own] + 1
     draft.link[loose] = np.maximum(draft.link[loose], links.PAUSE)
     draft.end[at[own]] += 1
     _mark(draft.words, at[own], _SIGN_MARK * sign[own])
+
+
+def _hangs(draft: Draft, at: int) -> bool:
+    """Whether the hyphen after a token is like the first of "HIV- and HCV-infected"."""
+    if at + 3 >= len(draft.words) or draft.link[at + 1 : at + 3].max() >= links.SENTENCE:
+        return False
+    last = draft.gaps[at + 3]
+    hyphenated = last["shape"] in (Gap.HYPHEN, Gap.LINE_HYPHEN) and not last["flags"] & pieces.PLUS
+    return hyphenated and bool(draft.words[at + 1]["flags"] & pieces.SUSPENDER)
 
 
 def bind_compounds(draft: Draft) -> Mask:
@@ -91,7 +121,8 @@ def free_labels(draft: Draft, stop: Mask) -> None:
     if len(at):
         following = words["shape"][np.minimum(at + 1, len(words) - 1)]
         in_title_case = (following == Kind.CAPITALISED) & (link[at + 1] == links.SPACE)
-        stop[at[~stop[at - 1] & ~in_title_case]] = False
+        opening = np.logical_or(stop[at - 1], words["flags"][at - 1] & pieces.HEADING)
+        stop[at[~(opening | in_title_case)]] = False
 
 
 def free_acronyms(draft: Draft, stop: Mask) -> None:

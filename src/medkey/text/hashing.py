@@ -12,12 +12,14 @@ from medkey.arrays import Hashes, Indices, Integers, totals
 
 _BASE = 0x9E3779B97F4A7C15
 _KEPT_POWERS = 1 << 18
+_new_digest = blake2b(digest_size=8).copy  # twice as fast as setting one up
 
 
 def hash_word(word: str) -> int:
     """The hash of one string."""
-    digest = blake2b(word.encode(errors="surrogatepass"), digest_size=8).digest()
-    return int.from_bytes(digest, "little")
+    digest = _new_digest()
+    digest.update(word.encode("utf-8", "surrogatepass"))
+    return int.from_bytes(digest.digest(), "little")
 
 
 class RunHasher:

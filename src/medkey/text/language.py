@@ -3,12 +3,12 @@
 import re
 import tomllib
 import unicodedata
+from bisect import bisect_left
 from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
-from medkey.arrays import Hashes
 from medkey.text.hashing import hash_word
 
 FOLDER = Path(__file__).parent.parent / "lang"
@@ -16,7 +16,12 @@ USAGE_FILE = "usage.npy"
 COUNT_BITS = 16
 """An entry of the usage file is a spelling's hash, with its count in place of the low bits."""
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
+ACCENTS = ((0x300, 0x36F), (0x1AB0, 0x1AFF), (0x1DC0, 0x1DFF))
+"""The first and last code point of each block of combining marks."""
+ACCENT = "[" + "".join(f"{first:c}-{last:c}" for first, last in ACCENTS) + "]"
+
+_ACCENT = re.compile(ACCENT)
+_SHORTEST_SINGULAR = 3
 
 
 class Language:
@@ -30,10 +35,15 @@ class Language:
         self.labels = self.words("labels")
         self.honorifics = self.words("honorifics")
         self.suspenders = self.words("suspenders")
+        self.possessives = self.words("possessives")
+        self.negators = self.words("negators")
         self.bonds = [(set(b["first"].split()), re.compile(b["second"])) for b in data["bonds"]]
         self._irregular: dict[str, str] = data["irregular"]
-        self._endings = [(re.compile(f"{old}$"), new) for old, new in data["endings"].items()]
-        self._last_letters = tuple({old[-1] for old in data["endings"]})
+        self._irregular |= {word: word for word in self.words("invariable")}
+        self._endings: dict[str, str] = data["endings"]
+        self._longest_ending = max(map(len, self._endings), default=0)
+        endings = tuple(self._endings)
+        self._any_ending = tuple(each for each in endings if not each[1:].endswith(endings))
         self._spellings = [(re.compile(old), new) for old, new in data["spellings"].items()]
         self._any_spelling = re.compile("|".join(data["spellings"]))
 
@@ -45,11 +55,8 @@ class Language:
         """A folded word in the singular and in one spelling: "tumours" gives "tumor"."""
         if folded in self._irregular:
             return self._irregular[folded]
-        if folded.endswith(self._last_letters):
-            for ending, replacement in self._endings:
-                if match := ending.search(folded):
-                    folded = folded[: match.start()] + (replacement and match.expand(replacement))
-                    break
+        if folded.endswith(self._any_ending):
+            folded = self._singular(folded)
         if self._any_spelling.search(folded):
             for spelling, replacement in self._spellings:
                 folded = spelling.sub(replacement, folded)
@@ -58,12 +65,20 @@ class Language:
     def usage(self, spelling: str) -> int:
         """In how many training articles a word or hyphenated pair is written exactly so."""
         key = hash_word(spelling) >> COUNT_BITS << COUNT_BITS
-        count = int(self._usage[self._usage[:-1].searchsorted(np.uint64(key))]) ^ key
+        usage = self._usage
+        count = usage[bisect_left(usage, key, hi=len(usage) - 1)] ^ key
         return 0 if count >> COUNT_BITS else count
 
+    def _singular(self, folded: str) -> str:
+        for cut in range(max(0, len(folded) - self._longest_ending), len(folded)):
+            ending = self._endings.get(folded[cut:])
+            if ending is not None and cut + len(ending) >= _SHORTEST_SINGULAR:
+                return folded[:cut] + ending
+        return folded
+
     @cached_property
-    def _usage(self) -> Hashes:
-        return np.asarray(np.load(self.folder / USAGE_FILE, mmap_mode="r"))
+    def _usage(self) -> memoryview:
+        return memoryview(np.load(self.folder / USAGE_FILE, mmap_mode="r"))
 
 
 @cache
@@ -76,4 +91,5 @@ def fold(word: str) -> str:
     """A word without capitals, accents and ligatures."""
     if word.isascii():
         return word.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", word)).casefold()
+    # Normalising sorts a run of accents in quadratic time, so loose ones go first.
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", _ACCENT.sub("", word))).casefold()

@@ -19,26 +19,30 @@ DOTTED = 6  # inside "e.g."; the tokenizer makes it GLUE between two stop words
 _ANY = range(Kind.COUNT)
 _SYMBOLS = (Kind.SYMBOL, Kind.INITIAL, Kind.NUMBER)
 _NUMBERS = (Kind.NUMBER, Kind.SYMBOL)
-_CAPITALS = (Kind.CAPITALISED, Kind.INITIAL, Kind.HONORIFIC)
+_OPENERS = (Kind.CAPITALISED, Kind.HONORIFIC)
+_LETTERS = (Kind.LETTER, Kind.INITIAL)
+_SMALL = (Kind.LOWER, Kind.FUNCTION, Kind.LETTER)
 
 # (word before, gaps, word after, link); a later rule overrides an earlier one.
 _RULES: list[tuple[Iterable[int], Iterable[int], Iterable[int], int]] = [
     (_ANY, range(Gap.COUNT), _ANY, PAUSE),
     (_ANY, [Gap.SPACE, Gap.LINE], _ANY, SPACE),
-    (_ANY, [Gap.LINE], [Kind.CAPITALISED], SENTENCE),  # a heading or the item of a list
+    (_ANY, [Gap.LINE], _OPENERS, SENTENCE),  # a heading or the item of a list
+    ([Kind.FUNCTION], [Gap.LINE], _ANY, SPACE),  # ... but neither ends in "of" or "the"
     (_ANY, [Gap.HYPHEN, Gap.LINE_HYPHEN, Gap.SOFT_HYPHEN, Gap.APOSTROPHE], _ANY, GLUE),
-    ([Kind.CAPITALISED], [Gap.APOSTROPHE_SPACE], _ANY, SPACE),  # Graves' disease
+    (_ANY, [Gap.APOSTROPHE_SPACE], _ANY, SPACE),  # Graves' disease
     (_ANY, [Gap.SLASH, Gap.AMPERSAND, Gap.SPACED_AMPERSAND], _ANY, CHOICE),
     (_SYMBOLS, [Gap.SLASH, Gap.AMPERSAND], _SYMBOLS, GLUE),  # HIV/AIDS, H&E
     (_NUMBERS, [Gap.DOT, Gap.TIGHT_COMMA], [Kind.NUMBER], GLUE),  # 0.5, PM2.5
     ([Kind.INITIAL], [Gap.DOT], [Kind.INITIAL, Kind.NUMBER], GLUE),  # U.S., B.1.1.7
     ([Kind.LETTER], [Gap.DOT], [Kind.LETTER], DOTTED),
-    ([Kind.LOWER], [Gap.DOT], [Kind.CAPITALISED], SENTENCE),  # a missing space
+    ([Kind.LOWER], [Gap.DOT], _OPENERS, SENTENCE),  # a missing space
     (_ANY, [Gap.DOT_SPACE, Gap.STOP], _ANY, SENTENCE),
     ([Kind.ABBREVIATION], [Gap.DOT_SPACE], _ANY, PAUSE),
-    ([Kind.LETTER, Kind.INITIAL], [Gap.DOT_SPACE], [Kind.LOWER, Kind.FUNCTION], PAUSE),
+    ([Kind.ABBREVIATION], [Gap.STOP], (*_SMALL, Kind.NUMBER), PAUSE),  # et al. (2013)
+    (_LETTERS, [Gap.DOT_SPACE, Gap.STOP], _SMALL, PAUSE),  # (i.m.) injection
     ([Kind.INITIAL], [Gap.DOT, Gap.DOT_SPACE], [Kind.LOWER], GLUE),  # E. coli
-    ([Kind.HONORIFIC], [Gap.DOT, Gap.DOT_SPACE], _CAPITALS, GLUE),  # St. John
+    ([Kind.HONORIFIC], [Gap.DOT, Gap.DOT_SPACE], (*_OPENERS, Kind.LOWER), GLUE),  # St. John
     (_ANY, [Gap.PARAGRAPH], _ANY, PARAGRAPH),
 ]
 
@@ -54,7 +58,7 @@ _TABLE = _tabulate()
 
 
 def link(kinds: Integers, gaps: Integers) -> Integers:
-    """The link in each gap; there is one gap more than words, as the text starts and ends in one."""
+    """The link in each gap; there is one gap more than words, as a text starts and ends in one."""
     cells = gaps * np.uint16(Kind.COUNT**2)
     cells[1:] += kinds * Kind.COUNT
     cells[:-1] += kinds

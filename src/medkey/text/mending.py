@@ -3,16 +3,17 @@
 import re
 import unicodedata
 
-from medkey.text.language import Language, fold, load_language
+from medkey.text.language import ACCENT, Language, fold, load_language
 
 HYPHENS = "-\u2010\u2011"
+LETTER_APOSTROPHE = "\u02bc"  # Unicode calls it a letter; some journals print "Crohnʼs" with it
 SOFT_HYPHEN = "\u00ad"
 LINE_BREAK = r"[^\S\r\n]*+(?:\r\n?|\n)[^\S\r\n]*+"
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_LETTERS = r"(?:[^\W_]|[\u0300-\u036f])"
+_LETTERS = rf"(?:[^\W_{LETTER_APOSTROPHE}]|{ACCENT})"
 _BROKEN_WORD = re.compile(
-    rf"(?<!{_LETTERS})({_LETTERS}++)([{HYPHENS}]){LINE_BREAK}(?=({_LETTERS}+))"
+    rf"(?<!{_LETTERS})({_LETTERS}++)([{HYPHENS}]){LINE_BREAK}(?=({_LETTERS}++))"
 )
 _SOFT_BREAK = re.compile(f"{SOFT_HYPHEN}(?:{LINE_BREAK})?")
 _WELL_KNOWN = 5
@@ -20,8 +21,6 @@ _WELL_KNOWN = 5
 
 def mend(text: str, language: str = "en") -> str:
     """The text on one line, as its author typed it."""
-    if not text.isascii():
-        text = _SOFT_BREAK.sub("", text).translate(_LIGATURES)
     if "\n" in text or "\r" in text:
         lexicon = load_language(language)
 
@@ -29,9 +28,11 @@ def mend(text: str, language: str = "en") -> str:
             left, hyphen, right = match.groups()
             if is_one_word(left, right, lexicon):
                 return left
-            return f"{left}{hyphen} " if right in lexicon.suspenders else f"{left}{hyphen}"
+            return f"{left}{hyphen} " if fold(right) in lexicon.suspenders else f"{left}{hyphen}"
 
         text = _BROKEN_WORD.sub(rejoin, text)
+    if not text.isascii():
+        text = _SOFT_BREAK.sub("", text).translate(_LIGATURES)
     return " ".join(text.split())
 
 

@@ -11,7 +11,7 @@ import Stemmer
 from medkey.arrays import Hashes, Indices, Records
 from medkey.text.hashing import hash_word
 from medkey.text.language import Language, fold
-from medkey.text.mending import HYPHENS, LINE_BREAK, SOFT_HYPHEN
+from medkey.text.mending import HYPHENS, LETTER_APOSTROPHE, LINE_BREAK, SOFT_HYPHEN
 
 
 class Kind:
@@ -64,11 +64,13 @@ ACRONYM = 8  # ... that is also written so as an acronym: ALL, AIDS
 POSSESSIVE = 16  # what it is when it follows an apostrophe
 CONTRACTION = 32
 LABEL = 64  # a stop word that may be a label instead: the "A" of "toxin A"
+HEADING = 128  # it may head a section of an abstract
+SUSPENDER = 256  # it may follow a hanging hyphen: the "and" of "pre- and postnatal"
 # The flags of a gap.
-PLUS = 128
-MINUS = 256
-CLOSING = 512  # it may end a bracket's first item: ")" or ";"
-JOINING = 1024  # the words on either side may be one
+PLUS = 512
+MINUS = 1024
+JOINING = 2048  # the words on either side may be one, or the first may own the gap's apostrophe
+CLOSING = 4096  # it may end a bracket's first item: ")" or ";". No flag is higher.
 
 COMMON_FILE = "pieces.npy"
 SYMBOLS = 4096
@@ -92,25 +94,30 @@ _LISTS = {
     "connectors": CONNECTOR,
     "possessives": POSSESSIVE,
     "contractions": CONTRACTION,
+    "headings": HEADING,
+    "suspenders": SUSPENDER,
 }
 _LONGEST_WORD = 80
-_LONGEST_ACRONYM = 5
+_LONGEST_ACRONYM = 6
+_LONGEST_HOMONYM = 5  # of an acronym that is also an ordinary word
 _LONGEST_BONDED = 6
 _ORDINARY_USAGE = 10
 _SLOT_BITS = 18
+_WORD_SYMBOLS = SYMBOLS - 1 - Gap.COUNT
 
+_APOSTROPHE = f"['’´`′{LETTER_APOSTROPHE}]"
 _GAPS = {
-    Gap.SPACE: r"[^\S\t\n\r\v\f\x85\u2028\u2029]+",
+    Gap.SPACE: r"(?:[^\S\t\n\r\v\f\x85\u2028\u2029]|[\u200b\u2060\ufeff])++",
     Gap.LINE: LINE_BREAK,
-    Gap.HYPHEN: f"[{HYPHENS}\u2012\u2013\u2212_]",
+    Gap.HYPHEN: f"{_APOSTROPHE}?[{HYPHENS}\u2012\u2013\u2212_]",  # also that of "3'-end"
     Gap.LINE_HYPHEN: f"[{HYPHENS}]{LINE_BREAK}",
     Gap.SOFT_HYPHEN: f"{SOFT_HYPHEN}(?:{LINE_BREAK})?",
-    Gap.APOSTROPHE: "['’´`]",
-    Gap.APOSTROPHE_SPACE: "['’] ",
+    Gap.APOSTROPHE: _APOSTROPHE,
+    Gap.APOSTROPHE_SPACE: f"{_APOSTROPHE}(?: |{LINE_BREAK})",
     Gap.SLASH: "/",
     Gap.AMPERSAND: "&",
     Gap.SPACED_AMPERSAND: " & ",
-    Gap.DOT: r"\.",
+    Gap.DOT: "[.·]",
     Gap.TIGHT_COMMA: ",",
     Gap.DOT_SPACE: rf"\.(?: +|{LINE_BREAK})",
     Gap.PARAGRAPH: r".*?(?:(?>\r\n?|\n)[^\S\r\n]*+[\r\n]|[\f\u2029]).*",
@@ -121,17 +128,21 @@ _GAPS = {
     Gap.OTHER: ".*",
 }
 _GAP = re.compile("|".join(f"({_GAPS[gap]})" for gap in range(Gap.COUNT)), re.DOTALL)
-_SIGN = re.compile(r"([+⁺])|[-−–⁻](?=[\s/,.;)])")
+_JOINING_GAPS = (Gap.LINE_HYPHEN, Gap.SOFT_HYPHEN, Gap.APOSTROPHE, Gap.APOSTROPHE_SPACE)
+_SIGN = re.compile(r"([+⁺])|[-−–⁻](?=[\s/,.;)\]])")
 
 
 def _describe_gap(key: int, gap: str) -> bytes:
     """A leading plus or minus sign is noted and set aside."""
-    flags = CLOSING if gap[0] in ")];," else 0
-    if (sign := _SIGN.match(gap)) and _gap_shape(gap) != Gap.LINE_HYPHEN:
-        flags, gap = PLUS if sign[1] else MINUS, gap[1:] or "-"
-    shape = _gap_shape(gap)
-    if not flags and shape in (Gap.LINE_HYPHEN, Gap.SOFT_HYPHEN, Gap.APOSTROPHE):
+    flags, shape = 0, _gap_shape(gap)
+    if shape in _JOINING_GAPS:
         flags = JOINING
+    elif sign := _SIGN.match(gap):
+        flags = PLUS if sign[1] else MINUS
+        gap = "-" if gap[1:] in ("", "/") else gap[1:]  # CD4+CD25+ and Na+/K+ are compounds
+        shape = _gap_shape(gap)
+    if gap[0] in ")];,":
+        flags |= CLOSING
     return _pack(key, 0, 0, 1 + shape, flags, 0, shape, 0, 0)
 
 
@@ -158,6 +169,8 @@ class Pieces:
         for bit, (first, _) in enumerate(language.bonds):
             for word in first:
                 self._bonds[word] = self._bonds.get(word, 0) | 1 << bit
+        self._seconds = [second.fullmatch for _, second in language.bonds]
+        self._any_second = re.compile("|".join(s.pattern for _, s in language.bonds)).fullmatch
         self._table = np.zeros(1 << _SLOT_BITS, PIECE)
         common = np.load(language.folder / COMMON_FILE) if prepared else np.empty(0, PIECE)
         self._table.put(_slots(common["key"]), common)
@@ -190,25 +203,42 @@ class Pieces:
         folded = fold(word[:_LONGEST_WORD])
         kind = _kind(word, folded, language)
         flags = self._flags.get(folded, 0) if len(word) <= _LONGEST_WORD else STOP
-        if kind == Kind.SYMBOL and word[-1] == "s" and word[:-1].isupper():
-            form, flags = folded[:-1], self._capitals(word[:-1])
+        if kind == Kind.SYMBOL:
+            form, ordinary, flags = self._symbol(word, folded, flags)
         else:
-            form = language.form(folded)
-            if kind == Kind.SYMBOL:
-                flags |= self._capitals(word)
-            elif word in language.labels:
+            form, ordinary = language.form(folded), True
+            if form != folded and len(folded) <= _LONGEST_ACRONYM and self._is_careless(folded):
+                form, ordinary = folded, False
+            if word in language.labels:
                 flags |= LABEL
-        stem = self._stem(form) if len(form) > 2 else form
+        stem = self._stem(form) if ordinary and len(form) > 2 else form
         before = 0
-        if len(word) <= _LONGEST_BONDED:
-            for bit, (_, second) in enumerate(language.bonds):
-                before |= bool(second.fullmatch(word)) << bit
+        if len(word) <= _LONGEST_BONDED and self._any_second(word):
+            before = sum(1 << bit for bit, second in enumerate(self._seconds) if second(word))
         after = self._bonds.get(folded, 0)
         form_hash = hash_word(form)
         stem_hash = form_hash if stem == form else hash_word(stem)
-        symbol = 1 + Gap.COUNT + crc32(folded[-3:].encode()) % (SYMBOLS - 1 - Gap.COUNT)
+        symbol = SYMBOLS - _WORD_SYMBOLS + crc32(folded[-3:].encode()) % _WORD_SYMBOLS
         initial = ord(folded[:1] or " ") & 0xFF
         return _pack(key, form_hash, stem_hash, symbol, flags, initial, kind, after, before)
+
+    def _symbol(self, word: str, folded: str, flags: int) -> tuple[str, bool, int]:
+        """A symbol's form, whether it inflects as an ordinary word does, and its flags.
+
+        Only a small "s" makes an acronym plural, and it has one spelling: SARS is not SAR, nor is
+        AED ED.
+        """
+        if word[-1] == "s" and (word[-2].isupper() or word[:-1].isupper()):
+            return folded[:-1], False, self._capitals(word[:-1])
+        if word.isupper():
+            capitals = self._capitals(word)
+            ordinary = capitals == SHOUTED or (len(word) > _LONGEST_ACRONYM and word.isalpha())
+            flags |= capitals
+        else:
+            ordinary, flags = word[-2:].isalpha() and word[-2:].islower(), flags & ~CONNECTOR
+            if folded in self._language.stop_words:  # SAMe
+                flags &= ~STOP
+        return self._language.form(folded) if ordinary else folded, ordinary, flags
 
     def _capitals(self, word: str) -> int:
         """SHOUTED and ACRONYM, as far as they hold for a symbol."""
@@ -220,8 +250,14 @@ class Pieces:
         capitals = self._language.usage(word)
         if capitals > 20 * small:  # "dna" is a careless DNA, not another word
             return 0
-        known = len(word) <= _LONGEST_ACRONYM and capitals >= max(3, small / 200)
+        known = len(word) <= _LONGEST_HOMONYM and capitals >= max(3, small / 200)
         return SHOUTED | ACRONYM if known or len(word) <= 3 else SHOUTED
+
+    def _is_careless(self, folded: str) -> bool:
+        """Whether a word in small letters is an acronym all the same: "sars"."""
+        usage = self._language.usage
+        capitals = usage(folded.upper())
+        return capitals >= _ORDINARY_USAGE and capitals > 2 * usage(folded)
 
 
 def _slots(keys: Hashes) -> Indices:
@@ -235,7 +271,7 @@ def _kind(word: str, folded: str, language: Language) -> int:
         return Kind.SYMBOL
     if folded in language.abbreviations:
         return Kind.ABBREVIATION
-    if folded in language.honorifics:
+    if word in language.honorifics:
         return Kind.HONORIFIC
     if word[0].isupper():
         return Kind.CAPITALISED if len(word) > 1 else Kind.INITIAL

@@ -1,7 +1,7 @@
 """A batch of texts as arrays of tokens, with offsets into the unchanged texts.
 
 A token is a run of letters and digits. A compound such as "SARS-CoV-2" is several tokens whose
-links are GLUE, so it matches "SARS CoV 2" and yet is never cut. No step loops over tokens in Python.
+links are GLUE, so it matches "SARS CoV 2" and yet is never cut. Python loops only over rare cases.
 """
 
 from collections.abc import Sequence
@@ -15,8 +15,8 @@ from medkey.arrays import Hashes, Indices, Integers, Mask, Records, run_bounds
 from medkey.text import context, links, pieces
 from medkey.text.context import Draft
 from medkey.text.hashing import RunHasher
-from medkey.text.language import load_language
-from medkey.text.mending import mend
+from medkey.text.language import ACCENTS, load_language
+from medkey.text.mending import LETTER_APOSTROPHE, mend
 
 _BETWEEN_TEXTS = "\n\n"
 
@@ -106,15 +106,14 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     described = describer.describe(text, bounds, keys)
     present = int(np.bitwise_or.reduce(described["flags"]))
     words, gaps = described[1::2], described[::2]
-    draft = Draft(
-        words,
-        gaps,
-        links.link(words["shape"], gaps["shape"]),
-        bounds[1:-1:2].copy(),
-        bounds[2::2].copy(),
-    )
+    start, end = bounds[1:-1:2].copy(), bounds[2::2].copy()
     if present & pieces.JOINING:
-        draft = context.join_words(draft, text, describer, load_language(language))
+        words, gaps, start, end = context.join_words(
+            words, gaps, start, end, text, describer, load_language(language)
+        )
+        present |= int(np.bitwise_or.reduce(words["flags"]))
+    link = links.link(words["shape"], gaps["shape"])
+    draft = Draft(words, gaps, link, start, end)
     if present & (pieces.PLUS | pieces.MINUS):
         context.take_signs(draft)
     stop = context.bind_compounds(draft)
@@ -122,7 +121,6 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
         context.free_labels(draft, stop)
     if present & pieces.ACRONYM:
         context.free_acronyms(draft, stop)
-    words, gaps, link, start, end = draft
     return Tokens(
         language, text, offsets, start.searchsorted(offsets), start, end, words, gaps, link, stop
     )
@@ -145,6 +143,7 @@ def _describer(language: str) -> pieces.Pieces:
 def _word_characters() -> Mask:
     """For each code point up to the last emoji, whether it is a letter, digit or accent."""
     table = np.strings.isalnum(np.arange(0x20000, dtype="<u4").view("<U1"))
-    for first, last in ((0x300, 0x36F), (0x1AB0, 0x1AFF), (0x1DC0, 0x1DFF)):
+    for first, last in ACCENTS:
         table[first : last + 1] = True
+    table[ord(LETTER_APOSTROPHE)] = False
     return table

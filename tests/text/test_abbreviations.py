@@ -1,0 +1,55 @@
+"""The abbreviations that a text defines."""
+
+import pytest
+
+from medkey.text.abbreviations import find_definitions
+from medkey.text.tokens import tokenize
+
+
+def defined(*texts):
+    tokens = tokenize(texts)
+    return [
+        (tokens.phrase(*each[:2]), tokens.phrase(*each[2:])) for each in find_definitions(tokens)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "long", "short"),
+    [
+        ("Multiple myeloma (MM) damages bone (Study Group, 2019).", "Multiple myeloma", "MM"),
+        ("We saw MM (multiple myeloma) twice.", "multiple myeloma", "MM"),
+        ("Their quality of life (QoL) rose.", "quality of life", "QoL"),
+        ("Ten controlled trials (CTs; n = 80)", "controlled trials", "CTs"),
+        ("a high odds ratio [OR, 2.1]", "odds ratio", "OR"),
+        ("We measured interleukin-6 (IL-6).", "interleukin-6", "IL-6"),
+        ("They took 5-fluorouracil (FU).", "5-fluorouracil", "FU"),
+        ("in non-small-cell lung cancer (NSCLC)", "non-small-cell lung cancer", "NSCLC"),
+        ("in estrogen receptor-positive (ER+) tumors", "estrogen receptor-positive", "ER+"),
+        ("with atrial \ufb01bril-\nlation (AF)", "atrial fibrillation", "AF"),
+        ("an electro-\ncardiogram (ECG)", "electrocardiogram", "ECG"),
+    ],
+)
+def test_a_definition_is_found_whole(text, long, short):
+    assert defined(text) == [(long, short)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It damages bone (Study Group, 2019).",
+        "It was mild. Anemia (MA) was not.",
+        "The dose was doubled (P < 0.05).",
+        "They took aspirin (USA).",
+        "We gave anti-tumor necrosis factor (TNF) drugs.",
+        "Their non-high-density lipoprotein (HDL) rose.",
+        "(MM) multiple myeloma (MM",
+        "\ufdfa\ufdfa \u037aa \u037ab (XAB)",
+    ],
+)
+def test_other_brackets_define_nothing(text):
+    assert defined(text) == []
+
+
+def test_each_text_keeps_its_first_definition():
+    first, second = "multiple myeloma (MM), malignant melanoma (MM)", "malignant melanoma (MM)"
+    assert defined(first, second) == [("multiple myeloma", "MM"), ("malignant melanoma", "MM")]
