@@ -25,7 +25,9 @@ BUNDLED = Path(__file__).parent / "models"
 MANIFEST = "model.json"
 CARD = "README.md"
 
-_DATA_FILE = re.compile(r"[a-z_]+-([0-9a-f]{8})\.(?:npy|onnx)")
+_DATA_FILE = re.compile(r"[a-z0-9_]+-([0-9a-f]{8})\.(?:npy|onnx)")
+_MANIFEST_START = re.compile(rb'\{\s*"format": \d+,\s*"method":')
+_PART = ".medkey-part"
 _REMEDY = "restore it from a copy, or make it again with `medkey train`"
 
 
@@ -66,10 +68,10 @@ class Model:
 
 def open_model(folder: Path) -> Model:
     """Open a model folder, having checked that it is whole."""
-    if not (folder / MANIFEST).is_file():
-        problem = f"has no {MANIFEST}" if folder.is_dir() else "is not a folder"
-        raise ModelError(f"{folder} {problem}: name a folder that `medkey train` wrote")
     with damage_reported(folder):
+        if not (folder / MANIFEST).is_file():
+            problem = f"has no {MANIFEST}" if folder.is_dir() else "is not a folder"
+            raise ModelError(f"{folder} {problem}: name a folder that `medkey train` wrote")
         manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["format"] > FORMAT:
             raise ModelError(
@@ -78,11 +80,10 @@ def open_model(folder: Path) -> Model:
             )
         model = Model(folder, manifest["method"], manifest["parameters"], manifest["files"])
         for name in model.files.values():
-            named = _DATA_FILE.fullmatch(name)
-            if not named or not (folder / name).is_file():
+            if not _DATA_FILE.fullmatch(name) or not (folder / name).is_file():
                 raise ModelError(f"{folder} is a damaged model ({name!r} is missing): {_REMEDY}")
             # The installer has checked the bundled files, and reading them would slow every start.
-            if folder.parent != BUNDLED and _checksum(folder / name) != named[1]:
+            if folder.parent != BUNDLED and not _is_intact(folder / name):
                 raise ModelError(f"{folder} is a damaged model ({name} has changed): {_REMEDY}")
     return model
 
@@ -96,18 +97,22 @@ def damage_reported(folder: Path) -> Iterator[None]:
         raise ModelError(f"{folder} cannot be read: {error.strerror}") from None
     except UsageError:
         raise
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
         raise ModelError(f"{folder} is a damaged model (bad {MANIFEST}): {_REMEDY}") from None
 
 
 def check_destination(folder: Path) -> None:
     """Refuse a place where saving a model would fail, or write over something else."""
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is a file: choose a new or empty folder for the model")
-    if folder.exists() and any(folder.iterdir()) and not _holds_model(folder):
-        raise UsageError(f"{folder} holds something else: choose a new or empty folder")
-    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+    try:
+        if folder.exists() and not folder.is_dir():
+            raise UsageError(f"{folder} is a file: choose a new or empty folder for the model")
+        if folder.exists() and not _holds_model(folder):
+            raise UsageError(f"{folder} holds something else: choose a new or empty folder")
+        nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+        writable = nearest.is_dir() and os.access(nearest, os.W_OK)
+    except OSError:
+        writable = False
+    if not writable:
         raise UsageError(f"{folder} cannot be written: choose another folder for the model")
 
 
@@ -131,26 +136,32 @@ def save_model(
         if not isinstance(content, bytes):
             np.save(buffer := io.BytesIO(), content, allow_pickle=False)
             content, suffix = buffer.getvalue(), "npy"
-        files[name] = f"{name}-{zlib.crc32(content):08x}.{suffix}"
+        files[name] = f"{name}-{_checksum(content)}.{suffix}"
         _write(folder / files[name], content)
     manifest = {"format": FORMAT, "method": method, "parameters": parameters, "files": files}
-    _write(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
-    _write(folder / CARD, card.encode())
+    # The card is on disk before the manifest switches, so a full disk cannot part the two.
+    with atomic_file(folder / CARD) as temporary:
+        temporary.write_bytes(card.encode())
+        _flush(temporary)
+        _write(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
+    kept = files.values()
     for path in folder.iterdir():
-        if _is_data(path) and path.name not in files.values():
+        if path.suffix == _PART or (_DATA_FILE.fullmatch(path.name) and path.name not in kept):
             path.unlink()
 
 
 def _holds_model(folder: Path) -> bool:
-    """Whether a folder holds a model of medkey's, or only what an interrupted save left."""
+    """Whether a folder holds a model of medkey's, or no more than an interrupted save left."""
     manifest = folder / MANIFEST
-    if manifest.is_file() and manifest.read_bytes().startswith(b'{\n "format":'):
+    if manifest.is_file() and _MANIFEST_START.match(manifest.read_bytes()):
         return True
-    return all(map(_is_data, folder.iterdir()))
+    return all(path.suffix == _PART or _is_intact(path) for path in folder.iterdir())
 
 
-def _is_data(path: Path) -> bool:
-    return bool(_DATA_FILE.fullmatch(path.name)) or path.name.endswith(".medkey-part")
+def _is_intact(path: Path) -> bool:
+    """Whether a path is a data file with the checksum that its name holds."""
+    named = _DATA_FILE.fullmatch(path.name)
+    return named is not None and named[1] == _checksum(path.read_bytes())
 
 
 def _write(path: Path, content: bytes) -> None:
@@ -159,7 +170,7 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _beside(path: Path) -> Path:
-    return path.with_name(f".{os.urandom(6).hex()}.medkey-part")
+    return path.with_name(f".{os.urandom(6).hex()}{_PART}")
 
 
 def _flush(path: Path) -> None:
@@ -167,5 +178,5 @@ def _flush(path: Path) -> None:
         os.fsync(file.fileno())
 
 
-def _checksum(path: Path) -> str:
-    return f"{zlib.crc32(path.read_bytes()):08x}"
+def _checksum(content: bytes) -> str:
+    return f"{zlib.crc32(content):08x}"
