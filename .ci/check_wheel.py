@@ -1,0 +1,28 @@
+"""Check a plain install of the wheel. Run by its Python, with the wheel and a text file."""
+
+import json
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+import medkey
+from medkey.methods import METHODS
+
+LARGEST_WHEEL = 60_000_000
+
+wheel, example = map(Path, sys.argv[1:])
+package = Path(medkey.__file__).parent
+size = wheel.stat().st_size
+print(f"{wheel.name}: {size / 1e6:.1f} MB")
+assert size < LARGEST_WHEEL, "the wheel is too large"
+assert package.is_relative_to(sys.prefix), "medkey was not imported from the wheel"
+assert (package / "py.typed").is_file(), "the wheel has no py.typed"
+assert find_spec("torch") is None, "a plain install brought PyTorch"
+
+command = [Path(sys.executable).with_name("medkey"), "extract", example, "--format", "jsonl"]
+for method in (*METHODS, "auto"):
+    record = json.loads(subprocess.check_output([*command, "--method", method]))
+    phrases = [phrase["text"] for phrase in record["keyphrases"]]
+    print(f"{method}: {'; '.join(phrases[:5])}")
+    assert any("fibrillation" in phrase for phrase in phrases), f"{method} missed the topic"
