@@ -1,6 +1,6 @@
 """Names for NumPy array types, and the array idioms that the engines share."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +12,17 @@ Integers = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Records = NDArray[np.void]
 
+_Whole = TypeVar("_Whole", bound=np.integer[Any])
+
 
 def ranges(starts: Indices, sizes: Indices) -> Indices:
     """``arange(start, start + size)`` for each start and size, end to end."""
-    shifts = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    shifts: Indices = (starts - sizes.cumsum() + sizes).repeat(sizes)
     shifts += np.arange(len(shifts))
     return shifts
 
 
-def totals(values: Integers | Mask, dtype: type[np.integer[Any]] = np.intp) -> Integers:
+def totals(values: Integers | Mask, dtype: type[_Whole]) -> NDArray[_Whole]:
     """The sum of the values before each place, and then the sum of all."""
     sums = np.zeros(len(values) + 1, dtype)
     np.add.accumulate(values, dtype=dtype, out=sums[1:])

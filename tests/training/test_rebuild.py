@@ -26,7 +26,7 @@ def data(tmp_path):
 
 
 def test_models_come_from_train_and_scores_from_dev(data):
-    rebuild(data, PUBLISHED, quiet, usage=data / "usage.npy", to=data / "models")
+    rebuild(data, PUBLISHED, quiet, usage=data, to=data / "models")
     models = [storage.open_model(data / "models" / method) for method in PUBLISHED]
     assert [model.parameters.get("documents") for model in models] == [12, 12, 12, None]
     card = (data / "models" / "kea" / "README.md").read_text("utf-8")
@@ -34,6 +34,7 @@ def test_models_come_from_train_and_scores_from_dev(data):
     assert "clinic/short" not in card
     assert "| `fulltext-dev` | 3 | 1.000 | 0.333 |" in card
     assert len(np.load(data / "usage.npy")) > 0
+    assert len(np.load(data / "pieces.npy")) > 0
 
 
 def test_what_is_missing_is_named_before_the_work(data, monkeypatch):

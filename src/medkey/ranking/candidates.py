@@ -80,7 +80,9 @@ class Candidates:
         at = ranges(self.bounds.take(rows), counts)
         key, document = self.key.take(rows), self.document.take(rows)
         start, end = self.start.take(at), self.end.take(at)
-        return Candidates(self.tokens, self.hasher, key, document, totals(counts), start, end)
+        return Candidates(
+            self.tokens, self.hasher, key, document, totals(counts, np.intp), start, end
+        )
 
     def rows_of(self, document: Indices, key: Hashes) -> tuple[Indices, Mask]:
         """The row of each text's phrase, and whether it has one. The table must not be empty."""
@@ -101,7 +103,7 @@ def gather(
         limit: For each token, the first token that a phrase starting there may not include.
     """
     starts, lasts = opens.nonzero()[0], closes.nonzero()[0]
-    closed = totals(closes)
+    closed = totals(closes, np.intp)
     lowest = closed.take(starts)
     choices = closed.take(limit.take(starts)) - lowest
     return group(tokens, identity, starts.repeat(choices), lasts.take(ranges(lowest, choices)) + 1)
@@ -137,4 +139,6 @@ def has_letters(tokens: Tokens) -> Mask:
 
 
 def _place(document: Indices, key: Hashes) -> Hashes:
-    return (document << (64 - _DOCUMENT_BITS)).view(np.uint64) | key >> _DOCUMENT_BITS
+    places = (document << (64 - _DOCUMENT_BITS)).view(np.uint64)
+    places |= key >> _DOCUMENT_BITS
+    return places

@@ -20,10 +20,10 @@ import numpy as np
 from medkey.arrays import Indices, Mask
 from medkey.errors import UsageError
 from medkey.ranking.candidates import Candidates
+from medkey.ranking.entries import Ranking
 from medkey.ranking.frequencies import Frequencies
 from medkey.ranking.glossary import LONGEST, Glossary, Phrases, read_phrases
 from medkey.ranking.rows import per_text, share_of_largest
-from medkey.ranking.entries import Ranking
 from medkey.ranking.words import WordRanker, Words
 from medkey.storage import Model
 from medkey.text.language import load_language

@@ -19,9 +19,9 @@ import numpy as np
 
 from medkey.arrays import Floats, Indices
 from medkey.ranking.candidates import Candidates
+from medkey.ranking.entries import Ranking
 from medkey.ranking.frequencies import Frequencies
 from medkey.ranking.rows import repeated, share_of_largest
-from medkey.ranking.entries import Ranking
 from medkey.ranking.words import WordRanker, Words
 from medkey.storage import Model
 

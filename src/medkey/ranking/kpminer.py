@@ -16,9 +16,9 @@ import numpy as np
 
 from medkey.arrays import Floats, Indices, Mask
 from medkey.ranking.candidates import Candidates
+from medkey.ranking.entries import Ranking
 from medkey.ranking.frequencies import Frequencies
 from medkey.ranking.rows import per_text, repeated
-from medkey.ranking.entries import Ranking
 from medkey.ranking.selection import precedence
 from medkey.ranking.words import WordRanker, Words
 from medkey.storage import Model

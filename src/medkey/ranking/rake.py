@@ -11,8 +11,8 @@ candidate, which scores their sum. The list is a third as long as the text has d
 
 import numpy as np
 
-from medkey.ranking.rows import per_text
 from medkey.ranking.entries import Ranking
+from medkey.ranking.rows import per_text
 from medkey.ranking.words import Runs, WordRanker, Words
 
 LEAST_ADJOINING = 2

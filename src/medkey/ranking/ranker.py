@@ -1,4 +1,4 @@
-"""What the ranking methods share: a method scores a candidate table, and selection does the rest."""
+"""What the ranking methods share: each scores a candidate table, and selection does the rest."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -1,7 +1,8 @@
 """Keeping a list free of entries that say nothing new.
 
 An entry is left out when a better one has the same stems, when a better one is its long or short
-form, or when each of its occurrences lies inside a better entry or straddles one's edge.
+form, or when each of its occurrences lies inside a better entry or straddles one's edge. An
+entry also gives way to a longer one that holds all its occurrences and scores nearly as well.
 """
 
 from bisect import bisect_left
@@ -9,7 +10,7 @@ from collections.abc import Collection
 
 from medkey.ranking.entries import Entries, Span
 
-_NEARLY = 0.7
+_NEARLY = 0.8
 """A phrase with this share of the score of a part that never occurs without it takes its place."""
 
 
@@ -20,6 +21,8 @@ def distinct(entries: Entries, offered: range, top: int) -> list[int]:
     used: set[int] = set()
     scores, partners = entries.scores, entries.partners
     for entry in offered:
+        if len(chosen) >= top and scores[entry] < _NEARLY * scores[list(chosen)[top - 1]]:
+            break  # nothing further down can replace an entry
         own = entries.stems(entry)
         alias = entries.stems(partners[entry]) if entry in partners else own
         if own in seen or alias in seen:
@@ -36,11 +39,9 @@ def distinct(entries: Entries, offered: range, top: int) -> list[int]:
                 if scores[entry] >= _NEARLY * scores[other] and _all_covered(its_spans, (spans,)):
                     del chosen[other]
         chosen[entry] = own + alias
-        if len(chosen) == top:
-            break
         seen.update((own, alias))
         used |= words
-    return list(chosen)
+    return list(chosen)[:top]
 
 
 def _all_covered(spans: list[Span], others: Collection[list[Span]]) -> bool:

@@ -16,7 +16,8 @@ def precedence(table: Candidates, scores: Floats) -> Indices:
     """What puts a text's rows in order: falling score, then the earliest, then the longest."""
     # The bits of floats that are not negative are in the order of their values; NaN goes last.
     level = np.fmax(scores, -1, dtype=np.float32).view(np.int32) * np.intp(1 << 31)
-    return (table.first << 6) - table.length - level
+    keys: Indices = (table.first << 6) - table.length - level
+    return keys
 
 
 def select(ranking: Ranking, top: int | None, explain: bool) -> list[tuple[Keyphrase, ...]]:

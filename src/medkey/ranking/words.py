@@ -13,8 +13,8 @@ from medkey.arrays import Indices, Mask, ranges
 from medkey.documents import Document
 from medkey.errors import ModelError
 from medkey.ranking.candidates import Candidates, group, has_letters
-from medkey.ranking.ranker import Ranker
 from medkey.ranking.entries import Ranking
+from medkey.ranking.ranker import Ranker
 from medkey.storage import Model
 from medkey.text import links
 from medkey.text.language import FOLDER

@@ -32,6 +32,8 @@ class Language:
         self.data = data = tomllib.loads((self.folder / "language.toml").read_text("utf-8"))
         self.stop_words = self.words("stop_words")
         self.abbreviations = self.words("abbreviations")
+        self.plural_endings = tuple(self.words("plural_endings"))
+        self.modifier_endings = tuple(self.words("modifier_endings"))
         self.labels = self.words("labels")
         self.honorifics = self.words("honorifics")
         self.suspenders = self.words("suspenders")

@@ -3,7 +3,6 @@
 import re
 import threading
 from struct import Struct
-from zlib import crc32
 
 import numpy as np
 import Stemmer
@@ -72,15 +71,17 @@ MINUS = 1024
 JOINING = 2048  # the words on either side may be one, or the first may own the gap's apostrophe
 CLOSING = 4096  # it may end a bracket's first item: ")" or ";". No flag is higher.
 
+# A word's inflection. PLURAL is also that of a verb such as "causes".
+PLAIN, PLURAL, MODIFYING = INFLECTIONS = range(3)
+
 COMMON_FILE = "pieces.npy"
-SYMBOLS = 4096
 PIECE = np.dtype(
     [
         ("key", "<u8"),  # the hash of the piece as written
         ("form", "<u8"),
         ("stem", "<u8"),
-        ("symbol", "<u2"),  # below SYMBOLS: a gap's shape, or a hash of a word's last three letters
         ("flags", "<u2"),
+        ("inflection", "<u2"),  # PLAIN, PLURAL or MODIFYING
         ("initial", "u1"),  # the low byte of the first letter
         ("shape", "u1"),  # a Kind or a Gap
         ("bonds_after", "u1"),  # a bit for each of the language's bonds that the word can start
@@ -103,7 +104,6 @@ _LONGEST_HOMONYM = 5  # of an acronym that is also an ordinary word
 _LONGEST_BONDED = 6
 _ORDINARY_USAGE = 10
 _SLOT_BITS = 18
-_WORD_SYMBOLS = SYMBOLS - 1 - Gap.COUNT
 
 _APOSTROPHE = f"['’´`′{LETTER_APOSTROPHE}]"
 _GAPS = {
@@ -143,7 +143,7 @@ def _describe_gap(key: int, gap: str) -> bytes:
         shape = _gap_shape(gap)
     if gap[0] in ")];,":
         flags |= CLOSING
-    return _pack(key, 0, 0, 1 + shape, flags, 0, shape, 0, 0)
+    return _pack(key, 0, 0, flags, PLAIN, 0, shape, 0, 0)
 
 
 def _gap_shape(gap: str) -> int:
@@ -218,9 +218,13 @@ class Pieces:
         after = self._bonds.get(folded, 0)
         form_hash = hash_word(form)
         stem_hash = form_hash if stem == form else hash_word(stem)
-        symbol = SYMBOLS - _WORD_SYMBOLS + crc32(folded[-3:].encode()) % _WORD_SYMBOLS
         initial = ord(folded[:1] or " ") & 0xFF
-        return _pack(key, form_hash, stem_hash, symbol, flags, initial, kind, after, before)
+        inflection = PLAIN
+        if folded[-1:] != form[-1:] and folded.endswith(language.plural_endings):
+            inflection = PLURAL
+        elif kind != Kind.SYMBOL and folded[2:].endswith(language.modifier_endings):
+            inflection = MODIFYING
+        return _pack(key, form_hash, stem_hash, flags, inflection, initial, kind, after, before)
 
     def _symbol(self, word: str, folded: str, flags: int) -> tuple[str, bool, int]:
         """A symbol's form, whether it inflects as an ordinary word does, and its flags.

@@ -18,7 +18,6 @@ class Keywords:
     """The keywords of a batch of articles.
 
     Attributes:
-        counts: How many distinct keywords each article has.
         forms: The hash of each article's distinct keywords.
         openings, closings: The same for the starts, and for the ends, of its keywords.
     """
@@ -32,7 +31,6 @@ class Keywords:
         _, distinct = np.unique(_owned(owner, forms), return_index=True)
         distinct = distinct[(tokens.sizes[distinct] > 0) & (tokens.sizes[distinct] <= _LONGEST)]
         owner, start, end = owner[distinct], start[distinct], end[distinct]
-        self.counts = np.bincount(owner, minlength=len(documents))
         self.forms = forms[distinct]
         self._forms = _owned(owner, self.forms)
         self._stems = _owned(owner, RunHasher(tokens.stem)(start, end))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def count_usage(texts: Iterable[str]) -> Hashes:
         for compound in set(_COMPOUND.findall(text)):
             parts = _HYPHEN.split(compound)
             spellings.update(fold(part) for part in parts if part.islower())
-            spellings.update(fold(f"{a}-{b}") for a, b in zip(parts, parts[1:], strict=False))
+            spellings.update(fold(f"{a}-{b}") for a, b in pairwise(parts))
         counts.update(spellings)
     most = (1 << COUNT_BITS) - 1
     entries = (hash_word(s) & ~most | min(count, most) for s, count in counts.items() if count > 1)

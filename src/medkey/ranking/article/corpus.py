@@ -23,10 +23,8 @@ COUNTS = (
 )
 # The columns after COUNTS.
 MESH = len(COUNTS)  # 0, or 1 for a synonym, or 2 for a heading
-BRANCH = MESH + 1  # the number of its branch of MeSH, below BRANCHES
-VECTOR = BRANCH + 1  # a word's row among the word vectors; 0 where it has none
+VECTOR = MESH + 1  # a word's row among the word vectors; 0 where it has none
 COLUMNS = VECTOR + 1
-BRANCHES = 128
 
 
 @dataclass(frozen=True)

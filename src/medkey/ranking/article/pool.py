@@ -8,14 +8,24 @@ from medkey.arrays import Floats, Indices, Integers, Mask, totals
 from medkey.ranking.article.corpus import COUNTS, MESH
 from medkey.ranking.article.survey import BODY, LONGEST_PHRASE, SIDES, ZONES, Survey
 from medkey.ranking.candidates import Candidates
-from medkey.text.pieces import Kind
+from medkey.text.pieces import MODIFYING, PLURAL, Kind
 
 STRIDE = LONGEST_PHRASE + 2
 """A run's cell in the grid is (its first token + 1) · STRIDE + its length."""
 
 # The measures, in order. Each is a count or a distance in tokens, and is given as a logarithm.
 _TALLIES = (*ZONES, *(f"{a}, {b}" for a in SIDES for b in SIDES), "small letter", "capital")
-_SHAPES = ("word", "small", "capitalised", "symbol", "letter", "number", "stop word", "token")
+_SHAPES = (
+    "word",
+    "token",
+    "capitalised",
+    "symbol",
+    "label",
+    "stop word",
+    "inner plural",
+    "inner modifier",
+)
+_ENDINGS = ("ends in a plural", "ends in a modifier")
 _FROM_FIRST = ("start", "title end", "lead end")
 _FROM_LAST = ("start", "lead end", "end")
 _LENGTHS = ("title", "lead", "body")
@@ -26,6 +36,7 @@ MEASURES = (
     "count",
     *_TALLIES,
     *_SHAPES,
+    *_ENDINGS,
     *(f"first to {mark}" for mark in _FROM_FIRST),
     *(f"last to {mark}" for mark in _FROM_LAST),
     *(f"{zone} length" for zone in _LENGTHS),
@@ -39,18 +50,30 @@ _FACTS = slice(MESH + 1)
 _COUNT, _CHARACTERS = map(MEASURES.index, ("count", "characters"))
 _TALLY = slice(_COUNT + 1, _COUNT + 1 + len(_TALLIES))
 _SHAPE = slice(_TALLY.stop, _TALLY.stop + len(_SHAPES))
-_DISTANCES = slice(_SHAPE.stop, _CHARACTERS)
+_ENDING = slice(_SHAPE.stop, _SHAPE.stop + len(_ENDINGS))
+_DISTANCES = slice(_ENDING.stop, _CHARACTERS)
 _ONE, _SMOOTHING = np.float32(1), np.float32(0.3)
 _CROWDED = 1500  # with more rows than this, a text's body must repeat a phrase for it to count
 _MARKS = np.array([0, 1, BODY, 0, BODY, -1, 1, BODY, -1, 0, 1, BODY])
-_SHAPE_OF_KIND = np.full(Kind.COUNT, "small", object)
-_SHAPE_OF_KIND[[Kind.CAPITALISED, Kind.SYMBOL, Kind.NUMBER]] = "capitalised", "symbol", "number"
-_SHAPE_OF_KIND[[Kind.INITIAL, Kind.LETTER]] = "letter"
-_SHAPE_OF_KIND[Kind.FUNCTION] = "stop word"
+_SHAPE_OF_KIND = {
+    Kind.CAPITALISED: "capitalised",
+    Kind.SYMBOL: "symbol",
+    Kind.FUNCTION: "stop word",
+    **dict.fromkeys((Kind.NUMBER, Kind.INITIAL, Kind.LETTER), "label"),
+}
 # A token adds 1 to the byte of each of its _SHAPES, so one running sum counts all eight.
 _LANE = {name: 1 << 8 * at for at, name in enumerate(_SHAPES)}
-_LANES = np.array([_LANE[shape] + _LANE["token"] for shape in _SHAPE_OF_KIND], np.uint64)
-_CASE_OF_KIND = np.where(_SHAPE_OF_KIND == "capitalised", len(_TALLIES) - 1, len(_TALLIES) - 2)
+_KIND_LANES = np.array(
+    [_LANE["token"] + _LANE.get(_SHAPE_OF_KIND.get(kind, ""), 0) for kind in range(Kind.COUNT)],
+    np.uint64,
+)
+_INFLECTION_LANES = np.array([0, _LANE["inner plural"], _LANE["inner modifier"]], np.uint64)
+_INFLECTED = np.array([[PLURAL], [MODIFYING]], np.uint16)
+_CASE_OF_KIND = (np.arange(Kind.COUNT) == Kind.CAPITALISED) + len(_TALLIES) - 2
+# Training has met few texts beyond these, and a network's guesses there would be wild.
+_CEILINGS = np.full((len(MEASURES), 1), 1 << 16, np.float32)
+_CEILINGS[_COUNT : _TALLY.stop] = _CEILINGS[-len(_ALIAS) :] = 200
+_CEILINGS[_DISTANCES] = 15_000
 
 
 @dataclass
@@ -59,7 +82,6 @@ class Pool:
 
     Attributes:
         eligible: Whether it occurs at least once without cutting a compound.
-        last: The token at which it last occurs.
         partner: The row of its long or short form, or else its own.
         grid: The row of each run of tokens, by STRIDE; `len(table)` for a run that is no row.
         facts: Its row of the corpus, and then one of zeros for a run that is no row.
@@ -69,7 +91,6 @@ class Pool:
     survey: Survey
     table: Candidates
     eligible: Mask
-    last: Indices
     partner: Indices
     grid: Integers
     facts: Integers
@@ -98,6 +119,7 @@ def pool(survey: Survey, table: Candidates, facts: Integers) -> Pool:
     tokens, size = survey.tokens, len(table)
     row, start, end, first = table.row, table.start, table.end, table.first
     last, after = np.maximum.reduceat(start, table.bounds[:-1]), first + table.length
+    final = after - 1
     grid = np.empty((len(tokens) + 2) * STRIDE, np.int32)
     grid[:] = size
     grid[STRIDE:][start * (STRIDE - 1) + end] = row
@@ -115,10 +137,15 @@ def pool(survey: Survey, table: Candidates, facts: Integers) -> Pool:
     )
     np.add.at(measures[_TALLY].ravel(), (cells * (size + 1) + row).ravel(), _ONE)
 
-    lanes = totals(_LANES.take(tokens.kind) + tokens.parted[:-1], np.uint64)
-    shapes = (lanes[after] - lanes[first]).astype("<u8", copy=False).view(np.uint8)
+    inflection = tokens.words["inflection"]
+    inflected = _INFLECTION_LANES.take(inflection)
+    lanes = totals(_KIND_LANES.take(tokens.kind) + tokens.parted[:-1] + inflected, np.uint64)
+    measures[_ENDING, :-1] = inflection[final] == _INFLECTED
+    shapes = (
+        (lanes[after] - lanes[first] - inflected[final]).astype("<u8", copy=False).view(np.uint8)
+    )
     measures[_SHAPE, :-1] = shapes.reshape(size, len(_SHAPES)).T
-    measures[_CHARACTERS, :-1] = characters = tokens.end[after - 1] - tokens.start[first]
+    measures[_CHARACTERS, :-1] = characters = tokens.end[final] - tokens.start[first]
     marks = survey.marks.T[_MARKS].repeat(table.sizes, axis=1)
     marks[:3] -= first
     marks[3:6] -= last
@@ -135,9 +162,10 @@ def pool(survey: Survey, table: Candidates, facts: Integers) -> Pool:
             measures[-3, long], measures[-2, short] = table.count[short], table.count[long]
             measures[-1, short] = table.length[long]
 
+    np.minimum(measures, _CEILINGS, out=measures)
     measures += _SMOOTHING
     np.log(measures, out=measures)
-    return Pool(survey, table, eligible, last, partner, grid, facts, measures)
+    return Pool(survey, table, eligible, partner, grid, facts, measures)
 
 
 def _pairs(survey: Survey, grid: Integers, size: int) -> list[tuple[int, int]]:

@@ -1,10 +1,10 @@
-"""The `article` method: a screen scores every phrase, and a judge weighs the best against each other.
+"""The `article` method: a screen scores every phrase, and a judge compares the best.
 
     score = P(the authors would choose the phrase as a keyword)
 
 The screen is a small network over a phrase's measures (`pool`). The judge is a two-layer
-transformer over each text's shortlist, which also sees the phrases' words, relatives and
-surroundings (`shortlist`). Both are defined in `medkey.training.networks`.
+transformer over each text's shortlist, which also sees the phrases' words and relatives
+(`shortlist`). Both are defined in `medkey.training.networks`.
 """
 
 from collections.abc import Callable, Sequence
@@ -46,7 +46,7 @@ class ArticleRanker(Ranker):
         seen = shortlist.evidence(measured, rows, screened)
         judged = self.judge(vectors=self.vectors.take(seen.pop("words"), axis=0), **seen)
 
-        logits = np.append(screened, screened[:1])  # the padding's verdicts go to the spare place
+        logits = np.concatenate((screened, screened[:1]))  # a spare place for the padding's
         logits[rows.ravel()] = judged
         scores = _probability(logits[:-1])
         scores[~measured.eligible] = np.nan
@@ -62,7 +62,8 @@ def screen(measured: Pool, network: Callable[[Floats], Floats]) -> Floats:
 
 
 def _probability(logits: Floats) -> Floats:
-    return 1 / (1 + np.exp(-logits))
+    odds_against: Floats = np.exp(-logits)
+    return 1 / (1 + odds_against)
 
 
 def _parts(measured: Pool, screened: Floats) -> dict[str, Floats]:

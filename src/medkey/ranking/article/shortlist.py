@@ -1,36 +1,33 @@
 """Each text's best phrases by the screen, with all that the judge sees of them."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from medkey.arrays import Floats, Indices
-from medkey.ranking.article.corpus import BRANCH, BRANCHES, VECTOR
+from medkey.ranking.article.corpus import VECTOR
 from medkey.ranking.article.pool import CORE, MEASURES, STRIDE, Pool
 from medkey.ranking.article.survey import LONGEST_PHRASE
-from medkey.text import links, pieces
 
 SIZE = 32
 WORDS = 4  # the first two and the last two, which coincide in a short phrase
 RELATIVES = WORDS + 4  # its words, and the phrase one token shorter or longer at either end
 NUMBERS = len(MEASURES) + RELATIVES * CORE
-SYMBOLS = 13
-SYMBOL_VALUES = pieces.SYMBOLS + BRANCHES
 # How one phrase's words stand to another's.
 APART, OVERLAPPING, WITHIN, AROUND, SAME, PADDING = RELATIONS = range(6)
 DISTANCES = 8
-ABSENT = -30.0
+ABSENT = -80.0
 """The screen's score for a place on the shortlist that no phrase fills."""
 
 
 def _tabulate_relatives() -> tuple[Indices, Indices]:
-    """By a phrase's length: where its words are from its first, and its relatives and then
-    itself in the grid."""
+    """By a phrase's length: where its words are from its first, and its relatives in the grid."""
     words, cells = [], []
     for length in range(LONGEST_PHRASE + 1):
         places = [min(max(at, 0), length - 1) for at in (0, 1, length - 2, length - 1)]
-        runs = [(1, length - 1), (0, length - 1), (-1, length + 1), (0, length + 1), (0, length)]
+        runs = [(1, length - 1), (0, length - 1), (-1, length + 1), (0, length + 1)]
         words.append(places)
         cells.append([(at + 1) * STRIDE + n for at, n in [(at, 1) for at in places] + runs])
     return np.array(words).T.copy(), np.array(cells).T.copy()
@@ -50,11 +47,8 @@ _SHARED_STRIDE = np.uint16(_BIT_COUNTS**2)
 _BITS = np.array([1 << a | 1 << b for a in range(32) for b in range(32, 64)], np.uint64)
 _WORD_PLACES, _RELATIVE_CELLS = _tabulate_relatives()
 _RELATION = _tabulate_relations()
-# By how many tokens lie between two phrases' first occurrences, the other's being first or second.
+# By how far apart two phrases first occur: overlapping, adjacent, one token between, and so on.
 _DISTANCE = np.array([0, 1, 2, 3, 3, *[4] * 4, *[5] * 8, *[6] * 24, 7], np.int32)
-# From a phrase's edges to the words beside it, and to its own first and last word.
-_BESIDE = np.array([[-1, -1, 0, 0], [0, 0, -1, -1]])[:, :, None]
-_BRANCHED = np.array([0, WORDS - 1, RELATIVES])
 
 
 def shortlist(pool: Pool, scores: Floats) -> Indices:
@@ -67,7 +61,7 @@ def shortlist(pool: Pool, scores: Floats) -> Indices:
     rows = np.empty((len(bounds) - 1, SIZE), np.intp)
     rows[:] = -1
     falling = -scores
-    for text, (start, end) in enumerate(zip(bounds, bounds[1:], strict=False)):
+    for text, (start, end) in enumerate(pairwise(bounds)):
         best = falling[start:end].argsort()[:SIZE]
         rows[text, : len(best)] = best + start
     rows[scores[rows] == ABSENT] = -1
@@ -83,18 +77,10 @@ def evidence(pool: Pool, rows: Indices, scores: Floats) -> dict[str, NDArray[Any
     table, tokens = pool.table, pool.survey.tokens
     rows = rows.ravel()
     filled = rows >= 0
-    first, last, length = table.first[rows], pool.last[rows], table.length[rows]
+    first, length = table.first[rows], table.length[rows]
     relatives = pool.grid[_RELATIVE_CELLS.take(length, axis=1) + first * STRIDE]
-    cores = pool.measures[:CORE].take(relatives[:-1], axis=1).reshape(-1, len(rows))
+    cores = pool.measures[:CORE].take(relatives, axis=1).reshape(-1, len(rows))
     numbers = np.concatenate((pool.measures.take(rows, axis=1), cores))
-    facts = pool.facts.take(relatives, axis=0)
-
-    # What stands on either side of the first and the last occurrence, within the sentence.
-    edges = np.array((first, last, first + length, last + length))
-    endings = tokens.words["symbol"].take(edges + _BESIDE, mode="clip")
-    endings[0] *= tokens.link[edges] < links.SENTENCE
-    branches = facts[_BRANCHED, :, BRANCH] + pieces.SYMBOLS
-    symbols = tokens.gaps["symbol"][edges], endings[0], endings[1, ::2], branches
 
     # A short form has the words of its long form.
     partner = pool.partner[rows]
@@ -104,12 +90,11 @@ def evidence(pool: Pool, rows: Indices, scores: Floats) -> dict[str, NDArray[Any
     own, other = bits.reshape(-1, SIZE, 1), bits.reshape(-1, 1, SIZE)
     counts = np.bitwise_count(own) * _BIT_COUNTS + np.bitwise_count(other)
     relations = _RELATION.take(np.bitwise_count(own & other) * _SHARED_STRIDE + counts)
-    lead = first.reshape(-1, SIZE, 1) - edges[2].reshape(-1, 1, SIZE)
-    relations += _DISTANCE.take(np.maximum(lead, lead.swapaxes(1, 2)) + 1, mode="clip")
+    lead = first.reshape(-1, SIZE, 1) - (first + length - 1).reshape(-1, 1, SIZE)
+    relations += _DISTANCE.take(np.maximum(lead, lead.swapaxes(1, 2)), mode="clip")
     return {
         "numbers": numbers.T,
         "screened": np.where(filled, scores[rows], np.float32(ABSENT))[:, None],
-        "words": facts[:WORDS, :, VECTOR].T,
-        "symbols": np.concatenate(symbols, dtype=np.int32).T,
+        "words": pool.facts[relatives[:WORDS].T, VECTOR],
         "relations": relations.reshape(-1, SIZE),
     }

@@ -1,0 +1,150 @@
+"""Gradient descent for the two networks of the `article` method."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from medkey.arrays import Floats, Integers
+from medkey.ranking.article import shortlist
+from medkey.training.export import load_weights, to_weights
+from medkey.training.lessons import NEGATIVES_KEPT, Lessons
+from medkey.training.networks import Judge, Screen
+from medkey.training.trained import Progress
+
+Loss = Callable[[Tensor], Tensor]
+"""The mean loss on the lessons with these numbers."""
+
+_FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+_SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
+RESHAPED = 0.2  # the share of an epoch's articles that come in another shape
+
+
+class Schedule(NamedTuple):
+    """How long and how fast a network learns."""
+
+    epochs: int
+    batch: int
+    rate: float
+    decay: float
+
+
+@contextmanager
+def repeatable(seed: int) -> Iterator[None]:
+    """One seed and one thread, so that sums are taken in one order. Both are put back after."""
+    threads = torch.get_num_threads()
+    with torch.random.fork_rng([]):
+        torch.manual_seed(seed)
+        torch.set_num_threads(1)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(threads)
+
+
+def screen_loss(screen: Screen, lessons: Lessons) -> Loss:
+    """The screen's loss. Its odds are those among all phrases, although it sees only some."""
+    measures = torch.from_numpy(lessons["measures"])
+    chosen = torch.from_numpy(lessons["chosen"]).float()
+
+    def loss(at: Tensor) -> Tensor:
+        logits = screen(measures[at].T) - math.log(NEGATIVES_KEPT)
+        return binary_cross_entropy_with_logits(logits, chosen[at])
+
+    return loss
+
+
+def as_function(screen: Screen) -> Callable[[Floats], Floats]:
+    """The screen, from NumPy to NumPy."""
+    return lambda measures: screen.eval()(torch.from_numpy(measures)).detach().numpy()
+
+
+def judge_loss(judge: Judge, lessons: Lessons, reshaped: Lessons, vectors: Integers) -> Loss:
+    """The judge's loss on articles as they are; in training, some are `reshaped` instead."""
+    table = torch.tensor(vectors)
+
+    def loss(at: Tensor) -> Tensor:
+        others = round(RESHAPED * len(at)) * judge.training
+        own, other = at[others:].numpy(), at[:others].numpy() % len(reshaped["chosen"])
+        batch = {
+            name: np.concatenate([lessons[name][own], reshaped[name][other]]) for name in lessons
+        }
+        inputs = judge_inputs(batch, table)
+        filled = (inputs["screened"] > shortlist.ABSENT).float()
+        chosen = torch.from_numpy(batch["chosen"]).view(-1, 1).float()
+        if not judge.training:
+            return binary_cross_entropy_with_logits(judge(**inputs)[:, None], chosen, filled)
+        with torch.autocast("cpu", torch.bfloat16, enabled=_FAST_BFLOAT16):
+            outputs = judge(**inputs)
+        nearness = torch.from_numpy(batch["nearness"]).flatten(0, 1)
+        main = binary_cross_entropy_with_logits(outputs[:, :1], chosen, filled)
+        return main + binary_cross_entropy_with_logits(outputs[:, 1:], nearness, filled)
+
+    return loss
+
+
+def judge_inputs(batch: Lessons, vectors: Tensor) -> dict[str, Tensor]:
+    """A batch of lessons as the judge takes it."""
+    lines = {name: torch.from_numpy(part).flatten(0, 1) for name, part in batch.items()}
+    return {
+        "numbers": lines["numbers"].float(),
+        "screened": lines["screened"],
+        "vectors": vectors[lines["words"]],
+        "relations": lines["relations"].int(),
+    }
+
+
+def descend(
+    network: nn.Module, loss: Loss, size: int, schedule: Schedule, stage: str, progress: Progress
+) -> None:
+    """AdamW, with a rate that rises for a tenth of the steps and then falls to nothing."""
+    named = dict(network.named_parameters())
+    decayed = [name for name, p in named.items() if p.ndim == 2 and not name.startswith("by_")]
+    groups = [
+        {"params": [named.pop(name) for name in decayed], "weight_decay": schedule.decay},
+        {"params": list(named.values()), "weight_decay": 0.0},
+    ]
+    optimiser = torch.optim.AdamW(groups, schedule.rate, fused=True)
+    steps, step = schedule.epochs * math.ceil(size / schedule.batch), 0
+    network.train()
+    for epoch in range(schedule.epochs):
+        progress(stage, epoch, schedule.epochs)
+        for at in torch.split(torch.randperm(size), schedule.batch):
+            step += 1
+            for group in optimiser.param_groups:
+                done = step / (steps + 1)
+                group["lr"] = schedule.rate * min(done / 0.1, (1 - done) / 0.9)
+            optimiser.zero_grad()
+            loss(at).backward()  # type: ignore[no-untyped-call]
+            optimiser.step()
+    progress(stage, schedule.epochs, schedule.epochs)
+    network.eval()
+
+
+def adjust(
+    network: nn.Module, loss: Loss, size: int, schedule: Schedule, stage: str, progress: Progress
+) -> float:
+    """Train a network further, but move it only as far as that helps on lessons held back.
+
+    A trial run on the first four fifths finds the best point between the old weights and the new.
+    The run on all the lessons then goes that share of its way, which is returned.
+    """
+    old = to_weights(network)
+    seen = size - size // 5
+    descend(network, loss, seen, schedule, f"{stage}, trial", progress)
+    held_back = torch.split(torch.arange(seen, size), 256)
+    step, losses = to_weights(network) - old, []
+    for share in _SHARES:
+        load_weights(network, old + share * step)
+        with torch.no_grad():
+            losses.append(sum(float(loss(at)) * len(at) for at in held_back))
+    share = _SHARES[int(np.argmin(losses))]
+    load_weights(network, old)
+    descend(network, loss, size, schedule, stage, progress)
+    load_weights(network, old + share * (to_weights(network) - old))
+    return share
