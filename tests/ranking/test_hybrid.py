@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import medkey
 from medkey import Document, Extractor, UsageError
-from medkey.ranking.glossary import Glossary
+from medkey.ranking.glossary import Glossary, read_phrases
 from medkey.ranking.hybrid import candidates
 from medkey.ranking.words import Runs, Words
 from medkey.text.hashing import RunHasher
@@ -165,6 +165,38 @@ def test_a_glossary_file_equals_its_list(model, tmp_path, encoding, pack):
     assert {"itch", "sjögren syndrome"} < expected.keys()
     assert "gout" not in expected
     assert scores(model, text, glossary=path) == scores(model, text, glossary=str(path)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "phrases"),
+    [
+        ("a.txt", "itch; leg ulcer\nt(9;22)", ["itch", "leg ulcer", "t(9;22)"]),
+        ("a.txt", "Diabetes, Type 2\t\n[18F]FDG", ["Diabetes, Type 2\t", "[18F]FDG"]),
+        ("a.csv", '"Diabetes, Type 2",\nitch,', ['"Diabetes, Type 2",', "itch,"]),
+    ],
+)
+def test_a_glossary_file_is_split_into_phrases(tmp_path, name, content, phrases):
+    (tmp_path / name).write_text(content)
+    assert read_phrases(tmp_path / name) == phrases
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.CSV", "itch\nsyphilis,D013587", "line 2: several columns"),
+        ("a.csv", '"syphilis";"an infection"', "line 1: several columns"),
+        ("a.txt", "syphilis\t12", "line 1: several columns"),
+        ("a.json", '[\n "syphilis"]', "JSON or markup"),
+        ("a.jsonl", '{"title": "syphilis"}', "JSON or markup"),
+        ("a.rtf", r"{\rtf1 syphilis}", "JSON or markup"),
+        ("a.xml", "<terms>syphilis</terms>", "JSON or markup"),
+    ],
+)
+def test_a_glossary_file_that_is_no_plain_list_is_refused(tmp_path, name, content, message):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(UsageError, match=f"one phrase a line.*{message}") as raised:
+        read_phrases(tmp_path / name)
+    assert "syphilis" not in str(raised.value)
 
 
 @pytest.mark.parametrize(

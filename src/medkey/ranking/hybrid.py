@@ -68,7 +68,7 @@ class HybridRanker(WordRanker):
     method = "hybrid"
     settings = ("alpha", "cutoff", "glossary", "scaling", "threshold")
 
-    # Where the paper is silent. `benchmarks/sarkar.py --choices` measures the alternatives.
+    # Where the paper is silent. `benchmarks/sarkar.py --part choices` measures alternatives.
     base = 2.0
     unseen = 0.0
     long_runs = True

@@ -35,7 +35,7 @@ class KPMinerRanker(WordRanker):
 
     method = "kpminer"
 
-    # `benchmarks/sarkar.py --choices` measures the alternatives.
+    # `benchmarks/sarkar.py --part choices` measures alternatives.
     refined = 20
     """How many of the best phrases take part in the refinement."""
     enough = 10
