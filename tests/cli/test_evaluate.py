@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+import medkey
 from medkey.cli import app
 
 RECORDS = [
@@ -51,6 +53,30 @@ def test_a_broken_record_is_named_and_the_rest_are_scored():
     assert "syphilis" not in result.output
 
 
+def test_a_method_scores_as_its_own_output_does():
+    arguments = "extract gold.jsonl --method hybrid --top 30 --format jsonl -o own.jsonl"
+    assert CliRunner().invoke(app, arguments.split()).exit_code == 0
+    result = run("gold.jsonl --method hybrid --predictions own.jsonl --format json")
+    method, predicted = json.loads(result.stdout)["systems"]
+    assert (result.exit_code, method["name"]) == (0, "hybrid")
+    assert method["scores"] == predicted["scores"]
+    assert method["scores"]["all.keys@15"]["mean"] > 0
+
+
+def test_a_model_is_told_apart_from_the_method_that_it_is_called_after():
+    medkey.train(["gold.jsonl"] * 5, "kea", to="kea")
+    result = run("gold.jsonl --model kea --method kea --format json")
+    assert [each["name"] for each in json.loads(result.stdout)["systems"]] == [
+        "kea",
+        f"kea{os.sep}",
+    ]
+
+
+def test_keywords_between_commas_get_a_hint():
+    write("commas.jsonl", [{"title": "Allopurinol prevents gout", "keywords": "gout, allopurinol"}])
+    assert "not commas" in run("commas.jsonl --method rake").stderr
+
+
 def test_plot_is_written():
     pytest.importorskip("matplotlib")
     assert run("gold.jsonl --predictions good.jsonl --plot p.png").exit_code == 0
@@ -61,7 +87,7 @@ def test_without_matplotlib_nothing_is_read(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
     result = run("missing.jsonl --predictions missing.jsonl --plot p.png")
     assert result.exit_code == 2
-    assert "pip install 'medkey[plot]'" in result.stderr
+    assert 'pip install ".[plot]"' in result.stderr
 
 
 @pytest.mark.parametrize(

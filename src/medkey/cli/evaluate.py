@@ -68,7 +68,7 @@ def evaluate(
         check_plot(plot)
 
     named: list[tuple[str, Loaded]] = [(each.method, each) for each in map(Extractor, method or ())]
-    named += [(printable(str(folder)), Extractor(model=folder)) for folder in model or ()]
+    named += [(_model_name(folder), Extractor(model=folder)) for folder in model or ()]
     named += [(printable(str(p)), evaluation.Predictions.read(p)) for p in predictions or ()]
     outcome = evaluation.evaluate(sources, numbered(named) or "auto", jobs=jobs, seed=seed)
 
@@ -83,3 +83,8 @@ def evaluate(
         evaluation.save_plot(outcome, plot)
     if outcome.errors:
         raise typer.Exit(FAILED)
+
+
+def _model_name(folder: Path) -> str:
+    """A folder that is called after a method must not pass for that method's bundled model."""
+    return printable(str(folder)) + (os.sep if str(folder) in METHODS else "")

@@ -25,9 +25,9 @@ def check_plot(path: str | PathLike[str]) -> None:
     """Raise a UsageError now if `save_plot` is bound to fail after a long evaluation."""
     path = Path(path)
     if path.suffix.lower() not in FORMATS:
-        raise UsageError(f"{path}: end the plot's name with one of {', '.join(FORMATS)}.")
+        raise UsageError(f"{path}: end the plot's name with one of {', '.join(FORMATS)}")
     if path.is_dir() or not path.parent.is_dir():
-        raise UsageError(f"{path}: name a file in a folder that exists.")
+        raise UsageError(f"{path}: name a file in a folder that exists")
     _figure_class()
 
 
@@ -129,5 +129,7 @@ def _figure_class() -> "type[Figure]":
     try:
         from matplotlib.figure import Figure
     except ImportError:
-        raise UsageError("A plot needs matplotlib: pip install 'medkey[plot]'") from None
+        raise UsageError(
+            'a plot needs matplotlib: in a clone of medkey, run pip install ".[plot]"'
+        ) from None
     return Figure

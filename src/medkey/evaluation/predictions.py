@@ -1,6 +1,7 @@
 """Another tool's keyphrases, to be scored like a method's."""
 
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -13,6 +14,8 @@ from medkey.readers import streams
 from medkey.readers.jsonl import read_jsonl
 from medkey.readers.records import broken, from_record
 
+Predicted = str | tuple[str, float] | tuple[float, str]
+
 _SHAPE = 'write each line as {"id": ..., "keyphrases": [...]}'
 
 
@@ -20,18 +23,21 @@ class Predictions:
     """Phrases, best first, by document id.
 
     Args:
-        phrases: For each id, a list of strings.
+        phrases: For each id, a list of strings, or of pairs of a string and its score.
         name: What reports call these predictions.
     """
 
-    def __init__(self, phrases: Mapping[str, Iterable[str]], name: str = "predictions") -> None:
+    def __init__(
+        self, phrases: Mapping[str, Iterable[Predicted]], name: str = "predictions"
+    ) -> None:
         if not hasattr(phrases, "items"):
             raise UsageError("expected a dict of phrases by id; for a file, use Predictions.read")
         self.name = name
         self._keys: dict[str, str] = {}  # one string a document is far smaller than a list
         for identifier, ranked in phrases.items():
-            listed = list(ranked) if isinstance(ranked, Iterable) else [None]
-            if isinstance(ranked, str) or not all(isinstance(phrase, str) for phrase in listed):
+            entries = list(map(_without_score, ranked)) if isinstance(ranked, Iterable) else [None]
+            listed = [entry for entry in entries if isinstance(entry, str)]
+            if isinstance(ranked, str) or len(listed) < len(entries):
                 raise UsageError(f"{name}: give a list of strings for each id, best first")
             self._add(str(identifier), listed)
 
@@ -47,7 +53,8 @@ class Predictions:
             _, content = streams.unpack(stream)
             for line in read_jsonl(content, str(path), _prediction):
                 if line.error:
-                    raise InputError(f"{line.error}; mend or remove the line")
+                    remedy = "mend or remove the line" if predictions else _SHAPE
+                    raise InputError(f"{line.error}; {remedy}")
                 if line.id in predictions._keys:
                     raise InputError(
                         f"{line.origin}: an earlier line has this id; keep one line for each id"
@@ -76,8 +83,24 @@ def _prediction(record: Mapping[str, object], origin: str) -> Document:
     """The line's id and phrases; no id if the line only says that the tool failed."""
     if record.get("error"):
         return Document(origin=origin)
-    line = from_record({**record, "title": ""}, origin)
-    has_phrases = not {"keyphrases", "keywords"}.isdisjoint(map(str.lower, record))
-    if line.error or (line.id is not None and has_phrases):
+    fields = {name.strip().lower(): value for name, value in record.items()}
+    lists = {name: fields[name] for name in ("keyphrases", "keywords") if name in fields}
+    for name, phrases in lists.items():
+        if isinstance(phrases, list):
+            lists[name] = list(map(_without_score, phrases))
+        elif isinstance(phrases, str) and phrases.count(",") > 1 and ";" not in phrases:
+            return broken(origin, f'"{name}" is one string with commas, not a list')
+    line = from_record(
+        {"id": fields.get("id"), "_id": fields.get("_id"), "title": ""} | lists, origin
+    )
+    if line.error or (line.id is not None and lists):
         return line
     return broken(origin, 'a prediction needs "id" and "keyphrases"')
+
+
+def _without_score(entry: object) -> object:
+    """The phrase of a pair, as YAKE, KeyBERT, pke and rake-nltk return them."""
+    match entry:
+        case (str(phrase), Real()) | (Real(), str(phrase)):
+            return phrase
+    return entry
