@@ -101,6 +101,8 @@ def test_some_training_needs_no_keywords(tmp_path, method, glossary):
         (BARE, "12 records without keywords: give each record its authors' keywords"),
         (ARTICLES[:9], "at least 10 records and has 9: add more"),
         ([], "has 0: add more"),
+        ([BARE[0], *[replace(a, title="", abstract="...") for a in ARTICLES]], "its title, abs"),
+        ([ARTICLES[0], Document(error="a, line 2: broken")], "mend the input.*a, line 2"),
         ([replace(a, keyphrases=("lupus",)) for a in ARTICLES], "no example to learn from"),
         ("missing.jsonl", "missing.jsonl: no such file"),
     ],
@@ -114,7 +116,7 @@ def test_unfit_data_is_explained_and_writes_nothing(tmp_path, records, message):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"method": "yake"}, "unknown method 'yake': choose one of"),
+        ({"method": "yake"}, "unknown method 'yake': choose one of .*kea$"),
         ({"method": "rake"}, "rake has nothing to learn"),
         ({"glossary": ["gout"]}, "kea has no glossary"),
         ({"method": "hybrid", "glossary": []}, "no words"),

@@ -11,6 +11,7 @@ from medkey.ranking.glossary import Glossary, Phrases, read_phrases
 from medkey.training import frequencies, hybrid, kea
 from medkey.training.trained import Progress, Trained
 
+TRAINABLE = ("article", "hybrid", "kpminer", "kea")
 MINIMUM = 10
 """The fewest records whose document frequencies say anything."""
 
@@ -25,7 +26,8 @@ class Learner(NamedTuple):
 
 def learner(method: str, seed: int = 0, glossary: Phrases | None = None) -> Learner:
     """The training of a method. Whatever can be refused before the work is refused here."""
-    methods.check(method)
+    if method not in methods.METHODS:
+        raise UsageError(f"unknown method {method!r}: choose one of {', '.join(TRAINABLE)}")
     if isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed < 1 << 32:
         raise UsageError(f"seed must be a whole number from 0 to 2^32 - 1, not {seed!r}")
     if glossary is not None and method != "hybrid":

@@ -55,7 +55,7 @@ def collect(
                 tally.unreadable += 1
                 if len(tally.errors) < MAX_ERRORS:
                     tally.errors.append(document.error)
-            elif not document.text.strip():
+            elif not any(map(str.isalnum, document.text)):
                 tally.without_text += 1
             elif keywords and not distinct_keys(document.keyphrases):
                 tally.without_keywords += 1
@@ -75,11 +75,14 @@ def _too_few(tally: RecordCounts, least: int) -> str:
     if left_out := tally.left_out():
         message += f", having left out {' and '.join(left_out)}"
     remedy = "add more records"
-    if tally.without_keywords:
+    commonest = max(tally.without_keywords, tally.without_text, tally.unreadable, 1)
+    if tally.without_keywords == commonest:
         remedy = (
             "give each record its authors' keywords, which in JSON Lines are a list named"
             ' "keyphrases", or train kpminer, or hybrid with a glossary, which need none'
         )
-    elif tally.errors and not tally.used:
+    elif tally.without_text == commonest:
+        remedy = "give each record its title, abstract or body"
+    elif tally.unreadable == commonest:
         remedy = f"mend the input, starting with {tally.errors[0]}"
     return f"{message}: {remedy}"
