@@ -190,3 +190,8 @@ def test_jobs_work_in_a_script_without_a_main_guard(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
     assert (done.stdout, done.stderr) == ("start\nTrue\n", "")
+
+
+def test_an_unknown_option_is_named_whatever_comes_before_it():
+    with pytest.raises(medkey.UsageError, match="unknown option 'tpo'"):
+        medkey.extract("Gout", settings={}, tpo=3)

@@ -182,10 +182,10 @@ _remembered = lru_cache(maxsize=32, typed=True)(Extractor)
 
 def _extractor(options: Options) -> Extractor:
     """Reuse an Extractor unless its options name files, which may change between calls."""
+    if unknown := options.keys() - Options.__optional_keys__:
+        known = ", ".join(Options.__annotations__)
+        raise UsageError(f"unknown option {min(unknown)!r}; the options are {known}")
     for name, value in options.items():
-        if name not in Options.__optional_keys__:
-            known = ", ".join(Options.__annotations__)
-            raise UsageError(f"unknown option {name!r}; the options are {known}")
         if value is not None and (name == "model" or not isinstance(value, str | int)):
             return Extractor(**options)
     return _remembered(**options)  # type: ignore[arg-type]

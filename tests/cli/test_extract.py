@@ -90,6 +90,12 @@ def test_failures_get_a_line_and_a_place_while_the_rest_are_written():
     assert ["error" in record for record in written] == [True, False, True, False]
 
 
+def test_a_text_in_place_of_a_file_is_not_repeated():
+    done = run("abstract.txt", "She has HIV and takes warfarin.")
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert done.stderr == "medkey: input 2 is no file or folder; give a text with --text\n"
+
+
 def test_a_guessed_encoding_is_mentioned():
     done = run(stdin="Sjögren’s syndrome".encode("cp1252"))
     assert done.exit_code == 0

@@ -383,6 +383,39 @@ def test_files_that_cannot_be_read(make, cause):
         read(make())
 
 
+def deflated(*pages):
+    """A file with binary streams, as journals write them, and where its last stream ends."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("reportlab.rl_config.useA85", 0)
+        data = draw(*pages)
+    return data, data.rindex(b"endstream")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_sound_file_gives_no_warning():
+    assert_is_the_article(read(deflated(*journal())[0]))
+
+
+@pytest.mark.parametrize("lost", [10, 100, None])
+def test_damage_inside_a_page_is_mentioned(lost):
+    data, end = deflated(wrap(prose("fever"), LEFT, 200), wrap(ABSTRACT, LEFT, 200))
+    start = end - 20 - lost if lost else data.rindex(b">>", 0, end)
+    with pytest.warns(UserWarning, match=r"a\.pdf: the PDF is damaged, so text may be missing"):
+        document = read(data[:start] + bytes(end - 20 - start) + data[end - 20 :])
+    assert prose("fever") in document.text
+
+
+def test_scanned_pages_behind_a_typed_cover_are_mentioned():
+    data = draw(
+        wrap(prose("fever"), LEFT, 200),
+        [],
+        [],
+        before=lambda canvas: canvas.getPageNumber() > 1 and scan(canvas),
+    )
+    with pytest.warns(UserWarning, match=r"a\.pdf: pictures without text on 2 of 3 pages"):
+        assert read(data).text == prose("fever")
+
+
 def test_a_scan_with_a_text_layer_is_read():
     assert read(draw(wrap(prose("fever"), LEFT, 200), before=scan)).text == prose("fever")
 
@@ -405,6 +438,7 @@ def test_threads():
         assert set(pool.map(read, [data] * 12)) == {read(data)}
 
 
+@pytest.mark.filterwarnings("error")
 def test_real_articles_read_as_their_jats_does(shared):
     def overlap(printed, marked):
         ours, theirs = (Counter(re.findall(r"[^\W\d]+", t.lower())) for t in (printed, marked))

@@ -33,7 +33,7 @@ class Trickle(io.BytesIO):
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
-@pytest.mark.parametrize("name", ["x.jsonl", "x.NDJSON", "x.JSONL.GZ", "x", "x.txt"])
+@pytest.mark.parametrize("name", ["x.jsonl", "x.NDJSON", "x.JSONL.GZ", "x", "x.txt", "x.json"])
 def test_json_lines_under_any_likely_name(save, name, pack):
     documents = [(found.id, found.title) for found in medkey.read(save(name, pack(LINES)))]
     assert documents == [("a", "Gout"), (f"{name}, line 2", "Asthma")]
@@ -45,7 +45,10 @@ def test_jats(save, name):
     assert (document.id, document.title) == (name, "Gout")
 
 
-@pytest.mark.parametrize("text", ["", "{braces} in gout", "<5 mg", "[1] Gout\r\n"])
+@pytest.mark.parametrize(
+    "text",
+    ["", "{braces} in gout", "<5 mg", "[1] Gout\r\n", "Title, abstract, text", "Title\tGout"],
+)
 def test_text_that_only_resembles_a_format(save, text):
     assert list(medkey.read(save("x.txt", text.encode()))) == [medkey.Document("x.txt", body=text)]
 
@@ -60,6 +63,10 @@ def test_a_slow_pipe_is_recognised_too():
     [
         ("x.CSV", b"title\nGout", "CSV and TSV files are not supported; save it as text, JSON"),
         ("x.txt", b"PMID- 1\nTI  - Gout", "MEDLINE files are not supported"),
+        ("x.txt", b"Record #1 of 2\r\nProvider: A\r\n\r\nTY  - JOUR", "RIS files are not"),
+        ("x", b'PMID,"Title",Authors\n1,Gout,A', "CSV and TSV files are not"),
+        ("x.json", b'[{"title": "Gout"}]', "JSON files are not"),
+        ("x.json", b'{\n"title": "Gout"\n}', "not JSON Lines"),
         ("x.jsonl", b"\x01\x02\x03\x04\0\x05", "binary data"),
         ("x.txt.gz", b"\x1f\x8b" + b"junk" * 9, "gzip file is damaged"),
         ("x.txt.gz", gzip.compress(b"Gout", mtime=0)[:-6], "gzip file is cut short"),
@@ -90,7 +97,7 @@ def test_a_truncated_gzip_gives_its_good_records_first(save):
 
 
 def test_a_folder_is_read_in_order_past_a_broken_file(save, tmp_path):
-    for name in ["c.txt", "b/a.TXT", ".hidden.txt", ".git/a.txt", "figure.png"]:
+    for name in ["c.txt", "b/a.TXT", ".hidden.txt", ".git/a.txt"]:
         save(name, b"Gout")
     save("a.txt", b"\0")
     documents = [(found.id, found.error is None) for found in medkey.read(tmp_path)]
@@ -100,3 +107,37 @@ def test_a_folder_is_read_in_order_past_a_broken_file(save, tmp_path):
 def test_a_folder_with_nothing_to_read(tmp_path):
     with pytest.raises(InputError, match="the folder has no text, JSON Lines"):
         list(medkey.read(tmp_path))
+
+
+def test_what_a_folder_holds_besides_is_mentioned(save, tmp_path):
+    for name in ["a.txt", "b/b.docx", "c.ris", "d.png", "e", ".hidden"]:
+        save(name, b"Gout")
+    with pytest.warns(UserWarning, match=r"passed over .*: b/b\.docx, c\.ris, d\.png and 1 more$"):
+        assert [found.id for found in medkey.read(tmp_path)] == ["a.txt"]
+
+
+def test_a_fault_in_a_reader_costs_one_file_and_quotes_nothing(save, tmp_path, monkeypatch):
+    def fail(data, name):
+        raise ValueError("secret")
+
+    monkeypatch.setattr("medkey.readers.text.decode", fail)
+    save("a.txt", b"Gout")
+    save("b.jsonl", LINES)
+    failed, *rest = medkey.read(tmp_path)
+    assert "a.txt: reading failed: unexpected ValueError" in failed.error
+    assert "secret" not in failed.error
+    assert [found.title for found in rest] == ["Gout", "Asthma"]
+
+
+def test_a_text_in_place_of_a_path_is_not_repeated():
+    with pytest.raises(UsageError, match="pass a text to extract") as caught:
+        medkey.read("She has HIV/AIDS and takes 0.5 mg daily.")
+    assert "HIV" not in str(caught.value)
+
+
+def test_a_name_of_many_words_is_still_a_path(save, tmp_path, monkeypatch):
+    save("papers on gout to read/a.txt", b"Gout")
+    monkeypatch.chdir(tmp_path)
+    assert [found.id for found in medkey.read("papers on gout to read")] == ["a.txt"]
+    with pytest.raises(InputError, match="no such file"):
+        next(medkey.read("a paper on gout.pdf"))

@@ -64,3 +64,8 @@ def test_a_named_format_wins_over_the_extension():
     assert writer_for("table", Path("x.jsonl")) is write_table
     with pytest.raises(UsageError, match=r"extension \.csv"):
         writer_for(None, Path("x.csv"))
+
+
+def test_a_combining_accent_does_not_shift_the_columns():
+    tables = [written(write_table, result_of(f"Sj{o}gren syndrome")) for o in ("ö", "o\u0308")]
+    assert tables[0].splitlines()[1:] == tables[1].splitlines()[1:]

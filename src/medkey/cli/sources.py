@@ -20,6 +20,9 @@ class Sources:
     def __init__(self, arguments: Sequence[str]) -> None:
         if "" in arguments:
             raise UsageError("a file's name is empty")
+        for number, argument in enumerate(arguments, 1):
+            if readers.is_prose(argument):
+                raise UsageError(f"input {number} is no file or folder; give a text with --text")
         if STANDARD in arguments and sys.stdin is None:
             raise UsageError("standard input is closed")
         self._paths = [None if argument == STANDARD else Path(argument) for argument in arguments]

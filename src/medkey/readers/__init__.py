@@ -1,14 +1,19 @@
 """Files and folders as streams of Documents."""
 
 import os
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
+from medkey import faults
 from medkey.documents import Document
-from medkey.errors import InputError, UsageError
+from medkey.errors import InputError, MedkeyError, UsageError
 from medkey.readers import formats, streams
+
+_NAMES_SHOWN = 3
+_SENTENCE_WORDS = 4
 
 
 def read(path: str | os.PathLike[str]) -> Iterator[Document]:
@@ -24,6 +29,8 @@ def read(path: str | os.PathLike[str]) -> Iterator[Document]:
         raise UsageError(f"read takes the path of one file or folder, not {type(path).__name__}")
     if not os.fspath(path):
         raise UsageError("the path is empty")
+    if isinstance(path, str) and is_prose(path):
+        raise UsageError("read takes a path, and no file has this name; pass a text to extract")
     return _read_path(Path(path))
 
 
@@ -35,12 +42,18 @@ def read_file(path: Path, label: str) -> Iterator[Document]:
 
 def read_stream(stream: BinaryIO, name: str, label: str) -> Iterator[Document]:
     """The documents of an open file or pipe, which messages call `name`."""
-    with streams.explained(name):
-        head, content = streams.unpack(stream)
-        for document in formats.reader_for(name, head)(content, name):
-            if document.id is None:
-                document = replace(document, id=(document.origin or name).replace(name, label, 1))
-            yield document
+    try:
+        with streams.explained(name):
+            head, content = streams.unpack(stream)
+            for document in formats.reader_for(name, head)(content, name):
+                if document.id is None:
+                    identifier = (document.origin or name).replace(name, label, 1)
+                    document = replace(document, id=identifier)
+                yield document
+    except (MedkeyError, Warning):
+        raise
+    except Exception as fault:  # one odd file must not end a run over thousands
+        raise InputError(f"{name}: reading failed: {faults.describe(fault)}") from None
 
 
 def read_files(folder: Path, files: list[Path]) -> Iterator[Document]:
@@ -53,18 +66,26 @@ def read_files(folder: Path, files: list[Path]) -> Iterator[Document]:
 
 
 def supported_files(folder: Path) -> list[Path]:
-    """The files to read under `folder`, sorted, less hidden ones.
+    """The files to read under `folder`, sorted, less hidden ones. A warning names the others.
 
     A subfolder that cannot be listed is among them, so that reading it reports the cause.
     """
     found: list[Path] = []
+    others: list[Path] = []
     failures: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=failures.append):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        found += (
-            Path(parent, name)
-            for name in names
-            if not name.startswith(".") and formats.is_supported(name)
+        others += filter(os.path.islink, (Path(parent, name) for name in folders))
+        for name in names:
+            if not name.startswith("."):
+                (found if formats.is_supported(name) else others).append(Path(parent, name))
+    if others:
+        shown = [path.relative_to(folder).as_posix() for path in sorted(others)[:_NAMES_SHOWN]]
+        more = f" and {len(others) - len(shown):,} more" if len(others) > len(shown) else ""
+        warnings.warn(
+            f"{folder}: passed over what is not a {formats.SUPPORTED} file: "
+            f"{', '.join(shown)}{more}",
+            stacklevel=2,
         )
     return sorted(found + [Path(failure.filename) for failure in failures])
 
@@ -80,6 +101,15 @@ def keep_going(documents: Iterator[Document], name: str, label: str) -> Iterator
 def is_folder(path: Path) -> bool:
     """Unlike `Path.is_dir`, false for a path that is too long or forbidden; opening explains."""
     return os.path.isdir(path)  # noqa: PTH112
+
+
+def is_prose(name: str) -> bool:
+    """Whether `name` is a text given where a path belongs, which no message may repeat."""
+    return (
+        len(name.split(maxsplit=_SENTENCE_WORDS)) >= _SENTENCE_WORDS
+        and not formats.is_supported(name)
+        and not any(map(os.path.lexists, Path(name).parts[:1]))
+    )
 
 
 def _read_path(path: Path) -> Iterator[Document]:

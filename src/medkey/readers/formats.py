@@ -29,20 +29,25 @@ class Format(NamedTuple):
 
 
 TEXT = Format("text", ".txt .text", "text")
+JSON_LINES = Format("JSON Lines", ".jsonl .ndjson", "jsonl", rb'\{\s*"')
+JSON = Format("JSON", ".json", None, rb'\[\s*\{\s*"')
+
+_HEADER_ROW = rb'(?i)(?:[^,;\n]{0,40}[,;]){0,40}?"?(?:title|abstract)"?[,;]["\w]'
+"""A row of short cells with a Title or Abstract among them; prose has a space after a comma."""
 
 FORMATS = (
     TEXT,
-    Format("JSON Lines", ".jsonl .ndjson", "jsonl", rb'\{\s*"'),
+    JSON_LINES,
     Format("JATS XML", ".xml .nxml", "jats", rb"<(\?xml|(!DOCTYPE )?(pmc-)?article)"),
     Format("PDF", ".pdf", "pdf", rb"%PDF-"),
     Format("BibTeX", ".bib .bibtex", None, rb"(?i)@(article|book|inproceedings)\s*\{"),
-    Format("CSV and TSV", ".csv .tsv .tab"),
+    Format("CSV and TSV", ".csv .tsv .tab", None, _HEADER_ROW),
     Format("EndNote", ".enw"),
     Format("HTML", ".html .htm .xhtml .mhtml", None, rb"(?i)<(!DOCTYPE )?html"),
-    Format("JSON", ".json", None, rb'\[\s*\{\s*"'),
+    JSON,
     Format("Markdown", ".md .markdown"),
     Format("MEDLINE", ".nbib .medline", None, rb"PMID- "),
-    Format("RIS", ".ris", None, rb"TY  - "),
+    Format("RIS", ".ris", None, rb"(?:.*\n){0,8}TY  - "),
     Format("RTF", ".rtf", None, rb"\{\\rtf"),
     Format("Spreadsheet", ".xlsx .xls .ods"),
     Format("Web of Science", ".ciw", None, rb"FN (Clarivate|Thomson|ISI)|PT\tAU\t"),
@@ -62,10 +67,12 @@ def is_supported(name: str) -> bool:
 
 
 def reader_for(name: str, head: bytes) -> Reader:
-    """The reader for a file. Its first bytes decide where the extension says only "text"."""
+    """The reader for a file. Its first bytes decide where the extension leaves it open."""
     kind = _by_name(name)
     if kind is None or kind is TEXT:
         kind = _by_content(head)
+    elif kind is JSON and _by_content(head) is JSON_LINES:
+        kind = JSON_LINES
     if kind.reader is None:
         raise InputError(f"{name}: {kind.name} files are not supported; save it as {SUPPORTED}")
     module = import_module(f"{__package__}.{kind.reader}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import BinaryIO
+from unicodedata import normalize
 
 from medkey.results import Keyphrase, Result
 from medkey.writers.terminal import printable
@@ -34,9 +35,8 @@ def _table(result: Result) -> str:
 
 
 def _name(phrase: Keyphrase) -> str:
-    return printable(
-        f"{phrase.text} ({phrase.abbreviation})" if phrase.abbreviation else phrase.text
-    )
+    name = f"{phrase.text} ({phrase.abbreviation})" if phrase.abbreviation else phrase.text
+    return printable(normalize("NFC", name))  # a combining accent takes no column
 
 
 def _number(value: float | None) -> str:

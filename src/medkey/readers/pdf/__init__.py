@@ -4,18 +4,20 @@ The steps: `runs` (text from PDFium) → `lines` → `furniture` (running heads)
 reading order) → `paragraphs` → `front` (title, abstract, keywords) and `body`.
 """
 
+import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from medkey.documents import SEPARATOR, Document
 from medkey.errors import InputError
 from medkey.readers.pdf.body import body_of
+from medkey.readers.pdf.damage import has_broken_stream
 from medkey.readers.pdf.front import split_front
 from medkey.readers.pdf.furniture import without_furniture
 from medkey.readers.pdf.layout import blocks_in_order
 from medkey.readers.pdf.lines import Line, lines_of
 from medkey.readers.pdf.paragraphs import body_style, paragraphs_of
-from medkey.readers.pdf.runs import read_pages
+from medkey.readers.pdf.runs import read_bytes, read_pages
 from medkey.readers.pdf.spelling import Speller
 
 _STAMP_CHARACTERS = 40
@@ -23,23 +25,31 @@ _STAMP_CHARACTERS = 40
 
 
 def read_pdf(stream: BinaryIO, name: str) -> Iterator[Document]:
-    """Yield the one document of a PDF file.
+    """Yield the one document of a PDF file, with a warning if some of its text may be missing.
 
     Raises:
         InputError: The file is scanned, locked, damaged or past a limit; the message says which.
     """
     pages: list[list[Line]] = []
     heights = []
-    pictures = 0
-    for page in read_pages(stream, name):
+    pictures = unread = 0
+    data = read_bytes(stream, name)
+    for page in read_pages(data, name):
         pages.append(lines_of(page.runs))
         heights.append(page.height)
         pictures += page.is_picture
+        unread += page.is_picture and sum(len(run.text) for run in page.runs) < _STAMP_CHARACTERS
     is_scan = 2 * pictures > len(pages)
     without = without_furniture(pages, heights)
     pages = without if is_scan or any(without) else pages
     text = "\n".join(line.text for lines in pages for line in lines)
     _require_text(text, len(pages), is_scan, name)
+    if has_broken_stream(data):
+        problem = "the PDF is damaged, so text may be missing; get the file again"
+        warnings.warn(f"{name}: {problem}", stacklevel=2)
+    if unread:
+        problem = f"pictures without text on {unread} of {len(pages)} pages; if scanned, run OCR"
+        warnings.warn(f"{name}: {problem}", stacklevel=2)
 
     paragraphs = [
         paragraph

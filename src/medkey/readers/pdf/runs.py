@@ -68,11 +68,16 @@ class Page:
     is_picture: bool
 
 
-def read_pages(stream: BinaryIO, name: str) -> Iterator[Page]:
-    """Yield the pages of a PDF file, or raise `InputError`."""
+def read_bytes(stream: BinaryIO, name: str) -> bytes:
+    """The whole file, unless it is past the limit."""
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise InputError(f"{name}: the PDF is larger than the limit of {MAX_BYTES // 10**6} MB")
+    return data
+
+
+def read_pages(data: bytes, name: str) -> Iterator[Page]:
+    """Yield the pages of a PDF file, or raise `InputError`."""
     try:
         with _LOCK, closing(pdfium.PdfDocument(data)) as pdf:
             if len(pdf) > MAX_PAGES:
