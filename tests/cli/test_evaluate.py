@@ -77,6 +77,14 @@ def test_keywords_between_commas_get_a_hint():
     assert "not commas" in run("commas.jsonl --method rake").stderr
 
 
+def test_records_without_text_are_counted():
+    write("bare.jsonl", [{"title": "", "abstract": None, "keyphrases": ["gout"]}])
+    result = run("gold.jsonl bare.jsonl --method rake --format json")
+    found = json.loads(result.stdout)
+    assert (result.exit_code, found["documents"]["all"], found["without_text"]) == (0, 3, 1)
+    assert "zero on 1 record without text" in result.stderr
+
+
 def test_plot_is_written():
     pytest.importorskip("matplotlib")
     assert run("gold.jsonl --predictions good.jsonl --plot p.png").exit_code == 0

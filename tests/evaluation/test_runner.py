@@ -156,3 +156,19 @@ def test_unusable_documents_are_explained(documents, message):
 def test_wrong_calls_are_explained(arguments, message):
     with pytest.raises(UsageError, match=message):
         evaluate(**{"documents": [GOUT], "systems": Predictions(GUESSES)} | arguments)
+
+
+def test_a_document_from_a_table_may_have_empty_cells():
+    empty = float("nan")
+    rows = [
+        Document(title="Gout", abstract=empty, body=None, keyphrases=["gout", empty]),
+        Document(title="Itch", keyphrases=empty),
+        Document(title="Itch", keyphrases=None),
+    ]
+    outcome = evaluate(rows, "rake")
+    assert (outcome["rake"]["present.R@5"].mean, outcome.without_keywords) == (1, 2)
+
+
+def test_keywords_must_be_strings():
+    with pytest.raises(UsageError, match="a tuple of strings"):
+        evaluate(Document(title="Gout", keyphrases=(3,)), "rake")

@@ -40,6 +40,8 @@ def notes(evaluation: Evaluation) -> list[str]:
         lines.append(f"Left out {counted(number, 'record')} that could not be read.")
     if number := evaluation.without_keywords:
         lines.append(f"Left out {counted(number, 'record')} without keywords.")
+    if number := evaluation.without_text:
+        lines.append(f"Every method scores zero on {counted(number, 'record')} without text.")
     for system in evaluation.systems:
         if number := system.failed:
             lines.append(f"{system.name}: failed on {counted(number, 'document')}, scored as zero.")

@@ -57,6 +57,7 @@ class Evaluation:
         documents: How many documents stand behind the scores of each scope, ``all`` and
             ``present``.
         without_keywords: Records left out because they have no keywords.
+        without_text: Records that are scored although they give a method nothing to read.
         unreadable: Records left out because they could not be read.
         errors: The first few messages about unreadable records and failed documents.
     """
@@ -65,6 +66,7 @@ class Evaluation:
     differences: tuple[Difference, ...]
     documents: dict[str, int]
     without_keywords: int
+    without_text: int
     unreadable: int
     errors: tuple[str, ...]
     seed: int

@@ -1,11 +1,12 @@
 """One pass over the documents, in which every system answers and is scored."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from itertools import tee
 from os import PathLike
 
-from medkey import readers
+from medkey import intake, readers
 from medkey.documents import Document
 from medkey.errors import InputError, UsageError
 from medkey.evaluation.comparison import compare
@@ -49,6 +50,7 @@ class _Run:
         self._tallies = {scope: {name: Tally() for name in systems} for scope in SCOPES}
         self._documents = dict.fromkeys(SCOPES, 0)
         self._without_keywords = 0
+        self._without_text = 0
         self._unreadable = 0
         self._errors: list[str] = []
 
@@ -61,6 +63,7 @@ class _Run:
                 for system, copy in zip(self._systems.values(), copies, strict=True)
             ]
             for document, answers in zip(own, zip(*streams, strict=True), strict=True):
+                self._without_text += not document.text.strip()
                 every = set(distinct_keys(document.keyphrases))
                 keywords = {"all": every, "present": present_keys(every, document.text)}
                 for scope in SCOPES:
@@ -95,6 +98,7 @@ class _Run:
             differences=tuple(Difference(*pair, found) for pair, found in differences.items()),
             documents=self._documents,
             without_keywords=self._without_keywords,
+            without_text=self._without_text,
             unreadable=self._unreadable,
             errors=tuple(self._errors),
             seed=seed,
@@ -137,7 +141,19 @@ def read_sources(sources: Source | Iterable[Source]) -> Iterator[Document]:
             yield from readers.read(source)
         elif not isinstance(source, Document):
             raise UsageError(f"expected paths or Documents, not {type(source).__name__}")
-        elif isinstance(source.keyphrases, str):
-            raise UsageError("a Document's keyphrases must be a tuple of strings, not one string")
         else:
-            yield source
+            yield _checked(source)
+
+
+def _checked(document: Document) -> Document:
+    """A Document built from a table's row may have empty cells, as extraction allows."""
+    given: object = document.keyphrases
+    if isinstance(given, str):
+        raise UsageError("a Document's keyphrases must be a tuple of strings, not one string")
+    cells = [cell for cell in one_or_many(given) if not intake.is_missing(cell)]
+    phrases = tuple(cell for cell in cells if isinstance(cell, str))
+    if len(phrases) < len(cells):
+        raise UsageError("a Document's keyphrases must be a tuple of strings")
+    with suppress(InputError):  # a broken or overlong record is counted later
+        document = intake.as_document(document)
+    return replace(document, keyphrases=phrases)
