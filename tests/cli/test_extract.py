@@ -49,9 +49,9 @@ def test_explain_adds_columns():
 
 
 def test_the_command_gives_what_the_library_gives():
-    Path("terms.lst").write_text("recurrent stroke\n")
-    flags = ["--method", "hybrid", "--alpha", "0.1", "--cutoff", "30", "--glossary", "terms.lst"]
-    settings = {"alpha": 0.1, "cutoff": 30, "glossary": Path("terms.lst")}
+    Path(".terms").write_text("recurrent stroke\n")
+    flags = ["--method", "hybrid", "--alpha", "0.1", "--cutoff", "30", "--glossary", ".terms"]
+    settings = {"alpha": 0.1, "cutoff": 30, "glossary": Path(".terms")}
     expected = medkey.extract_many(medkey.read("."), method="hybrid", settings=settings)
     done = run(".", *flags, "--format", "jsonl", "--jobs", "2")
     assert records(done.stdout) == [result.to_dict() for result in expected]
