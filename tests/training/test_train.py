@@ -172,3 +172,10 @@ def test_an_unfit_model_says_what_to_do(tmp_path, damage, message):
 def test_a_missing_model_says_what_to_do(tmp_path):
     with pytest.raises(ModelError, match="name a folder that `medkey train` wrote"):
         Extractor(model=tmp_path / "none")
+
+
+def test_article_counts_the_copies_of_a_record_once(tmp_path):
+    pytest.importorskip("torch", reason="needs the train extra")
+    copies = [replace(a, title=a.title.upper(), body="The full text.") for a in ARTICLES]
+    with pytest.raises(InputError, match="has 12, having left out 24 records with the text of an"):
+        medkey.train([*ARTICLES, *copies, *ARTICLES], "article", to=tmp_path)

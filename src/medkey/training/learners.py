@@ -17,11 +17,17 @@ MINIMUM = 10
 
 
 class Learner(NamedTuple):
-    """A method's training, how many records it needs, and whether they need keywords."""
+    """A method's training, how many records it needs, and whether they need keywords.
+
+    Attributes:
+        distinct: Whether copies of a record must be left out. A copy would show `article` the
+            answer, both in the corpus's counts and among the records that are held back.
+    """
 
     learn: Callable[[Sequence[Document], Progress], Trained]
     keywords: bool = True
     minimum: int = MINIMUM
+    distinct: bool = False
 
 
 def learner(method: str, seed: int = 0, glossary: Phrases | None = None) -> Learner:
@@ -45,7 +51,9 @@ def learner(method: str, seed: int = 0, glossary: Phrases | None = None) -> Lear
             from medkey.training import article
 
             return Learner(
-                lambda found, show: article.adapt(found, seed, show), minimum=article.MINIMUM
+                lambda found, show: article.adapt(found, seed, show),
+                minimum=article.MINIMUM,
+                distinct=True,
             )
     raise UsageError(f"{method} has nothing to learn: use it as it is, or train another method")
 

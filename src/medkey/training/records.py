@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from medkey import intake
 from medkey.documents import Document
 from medkey.errors import InputError
-from medkey.evaluation.matching import distinct_keys
+from medkey.evaluation.matching import distinct_keys, match_key
 from medkey.evaluation.report import counted
 from medkey.evaluation.runner import MAX_ERRORS, Source, read_sources
 from medkey.training.trained import Progress
@@ -19,6 +19,7 @@ class RecordCounts:
     """What became of the records that were read.
 
     Attributes:
+        repeated: Copies of an earlier record, where the method must not see them.
         errors: The first few messages about unreadable records.
     """
 
@@ -26,6 +27,7 @@ class RecordCounts:
     without_keywords: int = 0
     without_text: int = 0
     unreadable: int = 0
+    repeated: int = 0
     errors: list[str] = field(default_factory=list)
 
     def left_out(self) -> list[str]:
@@ -34,19 +36,28 @@ class RecordCounts:
             "without keywords": self.without_keywords,
             "without text": self.without_text,
             "that could not be read": self.unreadable,
+            "with the text of an earlier one": self.repeated,
         }
         return [f"{counted(number, 'record')} {kind}" for kind, number in kinds.items() if number]
 
 
 def collect(
-    sources: Source | Iterable[Source], keywords: bool, least: int, progress: Progress
+    sources: Source | Iterable[Source],
+    keywords: bool,
+    least: int,
+    progress: Progress,
+    *,
+    distinct: bool = False,
 ) -> tuple[list[Document], RecordCounts]:
     """The records that have text and, if they are needed, `keywords`.
+
+    With `distinct`, only the first copy of an article is kept.
 
     Raises:
         InputError: A file cannot be read, or fewer than `least` records are of use.
     """
     documents, tally = [], RecordCounts()
+    seen: set[str] = set()
     read = 0
     progress(_STAGE, read, 0)
     for batch in intake.batches(read_sources(sources)):
@@ -59,6 +70,8 @@ def collect(
                 tally.without_text += 1
             elif keywords and not distinct_keys(document.keyphrases):
                 tally.without_keywords += 1
+            elif distinct and _is_repeat(document, seen):
+                tally.repeated += 1
             else:
                 documents.append(document)
         read += len(batch.documents)
@@ -68,6 +81,14 @@ def collect(
     if tally.used < least:
         raise InputError(_too_few(tally, least))
     return documents, tally
+
+
+def _is_repeat(document: Document, seen: set[str]) -> bool:
+    """Two exports of an article agree on its title and abstract, though only one has the body."""
+    key = match_key(f"{document.title} {document.abstract or document.body}")
+    repeat = key in seen
+    seen.add(key)
+    return repeat
 
 
 def _too_few(tally: RecordCounts, least: int) -> str:

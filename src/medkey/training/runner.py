@@ -51,9 +51,9 @@ def train(
     if not (progress is None or callable(progress)):
         raise UsageError("progress must be a function of (stage, done, total), or None")
     folder, progress = Path(to), progress or quiet
-    learn, keywords, minimum = learner(method, seed, glossary)
+    learn, keywords, minimum, distinct = learner(method, seed, glossary)
     storage.check_destination(folder)
-    usable, records = collect(documents, keywords, minimum, progress)
+    usable, records = collect(documents, keywords, minimum, progress, distinct=distinct)
     trained = learn(usable, progress)
 
     command = f"medkey train FILE... --method {method} --to DIR --seed {seed}"
