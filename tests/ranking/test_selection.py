@@ -61,6 +61,12 @@ def test_a_whole_that_is_nearly_as_good_replaces_its_part():
     assert chosen("transparotid approach, gout", scores, top=1) == ["transparotid approach"]
 
 
+def test_a_whole_that_is_far_worse_than_its_part_goes():
+    assert chosen("warfarin use", {"warfarin": 0.8, "warfarin use": 0.1}) == ["warfarin"]
+    both = {"diabetes": 0.5, "gestational diabetes": 0.3}
+    assert chosen("gestational diabetes", both) == list(both)
+
+
 def test_words_with_one_stem_take_one_place():
     assert chosen("depression, depressive", {"depression": 0.9, "depressive": 0.5}) == [
         "depression"

@@ -64,8 +64,9 @@ class Entries:
         offsets = tokens.offsets[tokens.document[start]]
         # An occurrence that cuts a compound ends at 0, and is dropped when its spans are asked for.
         whole = tokens.parted[start] & tokens.parted[end]
-        starts, ends = tokens.start[start] - offsets, (tokens.end[end - 1] - offsets) * whole
-        self._occurrences: list[Span] = list(zip(starts.tolist(), ends.tolist(), strict=False))
+        self._starts: list[int] = (tokens.start[start] - offsets).tolist()
+        self._ends: list[int] = ((tokens.end[end - 1] - offsets) * whole).tolist()
+        self._sorted: list[list[Span]] = [[]] * len(rows)
         self._bounds: list[int] = [0, *accumulate(counts.tolist())]
         self._first: list[int] = table.first[rows].tolist()
         self._length: list[int] = table.length[rows].tolist()
@@ -101,8 +102,12 @@ class Entries:
         return Keyphrase(written, self.scores[entry], tuple(spans), abbreviation, parts)
 
     def _own_spans(self, entry: int) -> list[Span]:
-        spans = self._occurrences[self._bounds[entry] : self._bounds[entry + 1]]
-        return spans if len(spans) == 1 else sorted(filter(_END, spans))
+        spans = self._sorted[entry]
+        if not spans:
+            start, end = self._bounds[entry], self._bounds[entry + 1]
+            occurrences = zip(self._starts[start:end], self._ends[start:end])  # noqa: B905
+            spans = self._sorted[entry] = sorted(filter(_END, occurrences))
+        return spans
 
     def _written(self, spans: list[Span], offset: int) -> str:
         """The commonest of the first few spellings; of equals, the one with small letters."""

@@ -1,8 +1,9 @@
 """Keeping a list free of entries that say nothing new.
 
-An entry is left out when a better one has the same stems, when a better one is its long or short
-form, or when each of its occurrences lies inside a better entry or straddles one's edge. An
-entry also gives way to a longer one that holds all its occurrences and scores nearly as well.
+An entry is left out when a better one has the same stems or is its long or short form, when each of
+its occurrences lies inside a better entry or straddles one's edge, and when it holds all the words
+of a far better one. It takes the place of a better one that occurs only inside it, if it scores
+nearly as well.
 """
 
 from bisect import bisect_left
@@ -10,37 +11,43 @@ from collections.abc import Collection
 
 from medkey.ranking.entries import Entries, Span
 
-_NEARLY = 0.8
-"""A phrase with this share of the score of a part that never occurs without it takes its place."""
+_NEARLY_AS_WELL = 0.8
+_FAR_WORSE = 0.15
 
 
 def distinct(entries: Entries, offered: range, top: int) -> list[int]:
     """At most `top` of the `offered` entries of one text, best first."""
-    chosen: dict[int, tuple[int, ...]] = {}
+    chosen: dict[int, list[Span]] = {}
+    stems: dict[int, set[int]] = {}
     seen: set[tuple[int, ...]] = set()
-    used: set[int] = set()
+    holders: dict[int, list[int]] = {}  # the entries that hold each stem
     scores, partners = entries.scores, entries.partners
+    floor = 0.0
     for entry in offered:
-        if len(chosen) >= top and scores[entry] < _NEARLY * scores[list(chosen)[top - 1]]:
-            break  # nothing further down can replace an entry
+        score = scores[entry]
+        if len(chosen) >= top and score <= floor:
+            break
         own = entries.stems(entry)
         alias = entries.stems(partners[entry]) if entry in partners else own
         if own in seen or alias in seen:
             continue
-        words = {*own, *alias}
-        if not used.isdisjoint(words):
-            spans = entries.spans(entry)
-            related = {
-                e: entries.spans(e) for e, its in chosen.items() if not words.isdisjoint(its)
-            }
+        spans, words = entries.spans(entry), {*own, *alias}
+        if shared := words & holders.keys():
+            related = {e: chosen[e] for word in shared for e in holders[word] if e in chosen}
             if _all_covered(spans, related.values()):
                 continue
-            for other, its_spans in related.items():
-                if scores[entry] >= _NEARLY * scores[other] and _all_covered(its_spans, (spans,)):
+            if any(score < _FAR_WORSE * scores[e] and stems[e] <= words for e in related):
+                continue
+            for other, its in related.items():
+                if score >= _NEARLY_AS_WELL * scores[other] and _all_covered(its, (spans,)):
                     del chosen[other]
-        chosen[entry] = own + alias
-        seen.update((own, alias))
-        used |= words
+        chosen[entry], stems[entry] = spans, set(own)
+        if len(chosen) == top:  # from here on, an entry matters only if it replaces another
+            floor = _NEARLY_AS_WELL * score
+        seen.add(own)
+        seen.add(alias)
+        for word in words:
+            holders.setdefault(word, []).append(entry)
     return list(chosen)[:top]
 
 

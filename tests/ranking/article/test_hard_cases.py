@@ -109,7 +109,7 @@ def test_an_acronym_does_not_take_the_occurrences_of_its_look_alike():
 
 def test_offsets_count_code_points_and_accents_stay_inside():
     text = "Help 😭🙏\r\nMe\u0301nie\u0300re disease causes vertigo. Is Ménière disease rare?"
-    spans = medkey.extract(text)[0].spans
+    spans = entry(text, "Ménière disease").spans
     assert [text[a:b] for a, b in spans] == ["Me\u0301nie\u0300re disease", "Ménière disease"]
 
 

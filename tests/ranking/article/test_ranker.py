@@ -46,9 +46,9 @@ def test_a_result_does_not_depend_on_its_batch(batch):
 
 
 def test_a_shorter_list_is_the_start_of_a_longer_one():
-    longest = medkey.extract(ABSTRACT, top=45)
-    assert len(longest) == 45
-    for top in (1, 3, 5, 10, 20):
+    longest = medkey.extract(ABSTRACT, top=100)
+    assert 15 < len(longest) < 100
+    for top in (1, 3, 5, 10, 15):
         assert medkey.extract(ABSTRACT, top=top)[:] == longest[:top]
 
 
@@ -69,7 +69,7 @@ def test_nothing_is_written_to_the_home_folder(tmp_path):
 
 
 def test_the_explanation_gives_the_evidence():
-    document = medkey.Document(title="Gout in adults", abstract="Gout hurts. Gout recurs.")
+    document = medkey.Document(title="Asthma in adults", abstract="Asthma varies. Asthma recurs.")
     parts = dict(medkey.extract(document, explain=True)[0].explanation)
     assert (parts["count"], parts["in title"], parts["in lead"]) == (3, 1, 1)
     assert 0 < parts["chosen in corpus"] < parts["corpus articles"]

@@ -22,6 +22,7 @@ from medkey.ranking.entries import Ranking
 from medkey.ranking.ranker import Ranker
 from medkey.storage import Model
 
+_LEAST = np.float32(0.005)  # below this are only the leftovers of a short text: "showed", "low"
 _ARTICLES, _CHOSEN = map(COUNTS.index, ("articles", "chosen"))
 
 
@@ -49,7 +50,7 @@ class ArticleRanker(Ranker):
         logits = np.concatenate((screened, screened[:1]))  # a spare place for the padding's
         logits[rows.ravel()] = judged
         scores = _probability(logits[:-1])
-        scores[~measured.eligible] = np.nan
+        scores[scores < _LEAST] = np.nan
         parts = _parts(measured, screened) if explain else {}
         return Ranking(table, scores, parts, partner=measured.partner)
 
