@@ -17,7 +17,7 @@ _Whole = TypeVar("_Whole", bound=np.integer[Any])
 
 def ranges(starts: Indices, sizes: Indices) -> Indices:
     """``arange(start, start + size)`` for each start and size, end to end."""
-    shifts: Indices = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    shifts: Indices = (starts - np.add.accumulate(sizes) + sizes).repeat(sizes)
     shifts += np.arange(len(shifts))
     return shifts
 

@@ -17,14 +17,18 @@ onnxruntime.disable_telemetry_events()
 
 
 class Network:
-    """An ONNX network with one output, run on the calling thread. Threads may share it."""
+    """An ONNX network with one output, run on the calling thread. Threads may share it.
 
-    def __init__(self, path: Path) -> None:
+    Args:
+        few_shapes: Whether the inputs come in so few shapes that a memory plan is kept for each.
+    """
+
+    def __init__(self, path: Path, few_shapes: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
-        # Both keep, for good, memory for the largest input or for every shape of input seen.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        options.enable_cpu_mem_arena = False  # it would keep the largest input's memory for good
+        options.enable_mem_pattern = few_shapes
         self._session = onnxruntime.InferenceSession(
             path.read_bytes(), options, providers=["CPUExecutionProvider"]
         )

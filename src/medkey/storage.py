@@ -28,7 +28,7 @@ CARD = "README.md"
 _DATA_FILE = re.compile(r"[a-z0-9_]+-([0-9a-f]{8})\.(?:npy|onnx)")
 _MANIFEST_START = re.compile(rb'\{\s*"format": \d+,\s*"method":')
 _PART = ".medkey-part"
-_REMEDY = "restore it from a copy, or make it again with `medkey train`"
+_REMEDY = "restore it from a copy, or make it again in a new folder with `medkey train`"
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from medkey.ranking.article.survey import survey
 from medkey.text.hashing import RunHasher
 from medkey.text.tokens import tokenize
 from medkey.training.keywords import Keywords
-from medkey.training.tally import Tally, own_counts, tabulate, without
+from medkey.training.tally import Tally, is_counted, own_counts, tabulate, without
 from medkey.training.trained import quiet
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
@@ -92,6 +92,13 @@ def test_an_article_does_not_find_itself_in_the_counts():
         facts = counted(articles).about(surveyed.table.key)
         without(facts[:-1], own_counts(surveyed, Keywords(one)))
         assert (facts == counted(others).about(surveyed.table.key)).all()
+
+
+def test_an_article_that_is_already_counted_is_recognised():
+    old = list(journal(12, 0))
+    new = medkey.Document(title="Harbour clinic outcomes", keyphrases=("outcomes",))
+    batch = [old[3], new, old[7]]
+    assert is_counted(counted(old), survey(batch), Keywords(batch)).tolist() == [True, False, True]
 
 
 @pytest.fixture(scope="module")

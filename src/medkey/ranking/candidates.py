@@ -5,11 +5,11 @@ batch then comes from one sort of the phrases' hashes, with no loop over phrases
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from medkey.arrays import Hashes, Indices, Mask, find, ranges, run_bounds, totals
+from medkey.lazy import lazy
 from medkey.text import links
 from medkey.text.hashing import RunHasher
 from medkey.text.pieces import Kind
@@ -43,33 +43,33 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.key)
 
-    @cached_property
+    @lazy
     def count(self) -> Indices:
         """How often each row occurs."""
         return self.bounds[1:] - self.bounds[:-1]
 
-    @cached_property
+    @lazy
     def first(self) -> Indices:
         """The token at which each row first occurs."""
         return np.minimum.reduceat(self.start, self.bounds[:-1])
 
-    @cached_property
+    @lazy
     def length(self) -> Indices:
         """Each row's number of tokens."""
         some = self.bounds[:-1]
         return self.end.take(some) - self.start.take(some)
 
-    @cached_property
+    @lazy
     def row(self) -> Indices:
         """Each occurrence's row."""
         return np.arange(len(self)).repeat(self.count)
 
-    @cached_property
+    @lazy
     def document_bounds(self) -> Indices:
         """Where each text's rows start, and then the number of rows."""
         return self.document.searchsorted(np.arange(len(self.tokens.bounds)))
 
-    @cached_property
+    @lazy
     def sizes(self) -> Indices:
         """Each text's number of rows."""
         return self.document_bounds[1:] - self.document_bounds[:-1]
@@ -88,7 +88,7 @@ class Candidates:
         """The row of each text's phrase, and whether it has one. The table must not be empty."""
         return find(self._places, _place(document, key))
 
-    @cached_property
+    @lazy
     def _places(self) -> Hashes:
         return _place(self.document, self.key)
 

@@ -9,7 +9,7 @@ from medkey.ranking.redundancy import distinct
 from medkey.results import Keyphrase
 
 DEFAULT_TOP = 10
-_SPARE = 8  # rows fetched beyond `top`, in place of those that turn out to be redundant
+_SPARE = 10  # rows fetched beyond `top`, in place of those that turn out to be redundant
 
 
 def precedence(table: Candidates, scores: Floats) -> Indices:

@@ -6,12 +6,13 @@ links are GLUE, so it matches "SARS CoV 2" and yet is never cut. Python loops on
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import accumulate
 
 import numpy as np
 
 from medkey.arrays import Hashes, Indices, Integers, Mask, Records, run_bounds
+from medkey.lazy import lazy
 from medkey.text import context, links, pieces
 from medkey.text.context import Draft
 from medkey.text.hashing import RunHasher
@@ -50,43 +51,43 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.start)
 
-    @cached_property
+    @lazy
     def form(self) -> Hashes:
         """Equal for the spellings, singular and plural of a word."""
         return self.words["form"].copy()
 
-    @cached_property
+    @lazy
     def stem(self) -> Hashes:
         """Equal for words with one Porter stem."""
         return self.words["stem"].copy()
 
-    @cached_property
+    @lazy
     def kind(self) -> Integers:
         """Each token's Kind."""
         return self.words["shape"].copy()
 
-    @cached_property
+    @lazy
     def sizes(self) -> Indices:
         """The number of tokens in each text."""
         return self.bounds[1:] - self.bounds[:-1]
 
-    @cached_property
+    @lazy
     def document(self) -> Indices:
         """The text that each token belongs to."""
         return np.arange(len(self.sizes)).repeat(self.sizes)
 
-    @cached_property
+    @lazy
     def sentence(self) -> Indices:
         """Each token's sentence, counted through the batch."""
         return (self.link[:-1] >= links.SENTENCE).cumsum()
 
-    @cached_property
+    @lazy
     def parted(self) -> Mask:
         """For each link, whether a phrase may start or end there without cutting a compound."""
         parted: Mask = self.link != links.GLUE
         return parted
 
-    @cached_property
+    @lazy
     def word(self) -> Indices:
         """Each token's word, counted through the batch from 1; a compound is one word."""
         return self.parted[:-1].cumsum()

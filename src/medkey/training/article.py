@@ -1,6 +1,7 @@
 """Training the `article` method: from nothing, or onward from the bundled model."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from medkey.training.fitting import Schedule
 from medkey.training.keywords import Keywords
 from medkey.training.mesh import read_mesh
 from medkey.training.networks import Judge, Screen
-from medkey.training.tally import Tally
+from medkey.training.tally import Tally, is_counted
 from medkey.training.trained import Progress, Trained, in_batches
 from medkey.training.vectors import learn_vectors
 
@@ -62,7 +63,7 @@ def _train(
 ) -> Trained:
     random = np.random.default_rng(seed)
     articles = [documents[at] for at in random.permutation(len(documents))]
-    corpus = _count(articles, tally, progress)
+    corpus = _count(articles if start is None else _new(articles, start, progress), tally, progress)
     reshape = lessons.as_users_give(random)
     screen, judge = Screen(), Judge()
     fit: Callable[..., float | None] = fitting.descend if start is None else fitting.adjust
@@ -118,6 +119,15 @@ def _train(
     if share is not None:
         summary += f" On articles held back, the judge did best with {share:.0%} of its training."
     return Trained({}, data, summary)
+
+
+def _new(articles: Sequence[Document], start: storage.Model, progress: Progress) -> list[Document]:
+    """The articles that a model has not counted yet. One counted twice would find itself."""
+    corpus = Corpus.load(start)
+    new: list[Document] = []
+    for batch in in_batches(articles, "Comparing with the bundled model", progress):
+        new += compress(batch, ~is_counted(corpus, survey(batch), Keywords(batch)))
+    return new
 
 
 def _count(articles: Sequence[Document], tally: Tally, progress: Progress) -> Corpus:

@@ -22,6 +22,7 @@ Loss = Callable[[Tensor], Tensor]
 
 _FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
+_GROUPS = 20  # of the lessons held back, for the standard error
 RESHAPED = 0.2  # the share of an epoch's articles that come in another shape
 
 
@@ -132,18 +133,22 @@ def adjust(
     """Train a network further, but move it only as far as that helps on lessons held back.
 
     A trial run on the first four fifths finds the best point between the old weights and the new.
-    The run on all the lessons then goes that share of its way, which is returned.
+    The run on all the lessons then goes that share of its way, which is returned. It is 0
+    unless some point gains by more than two standard errors.
     """
     old = to_weights(network)
     seen = size - size // 5
     descend(network, loss, seen, schedule, f"{stage}, trial", progress)
-    held_back = torch.split(torch.arange(seen, size), 256)
+    held_back = torch.tensor_split(torch.arange(seen, size), min(_GROUPS, size - seen))
     step, losses = to_weights(network) - old, []
     for share in _SHARES:
         load_weights(network, old + share * step)
         with torch.no_grad():
-            losses.append(sum(float(loss(at)) * len(at) for at in held_back))
-    share = _SHARES[int(np.argmin(losses))]
+            losses.append([float(loss(at)) for at in held_back])
+    gains = np.array(losses[0]) - np.array(losses)
+    errors = gains.std(axis=1, ddof=1) / len(held_back) ** 0.5 if len(held_back) > 1 else np.inf
+    is_sure = (gains.mean(axis=1) > 2 * errors).any()
+    share = _SHARES[gains.mean(axis=1).argmax()] if is_sure else 0.0
     load_weights(network, old)
     descend(network, loss, size, schedule, stage, progress)
     load_weights(network, old + share * (to_weights(network) - old))

@@ -49,6 +49,16 @@ def without(facts: Integers, share: Mask) -> None:
     counts[~_is_common(facts)] = 0
 
 
+def is_counted(corpus: Corpus, survey: Survey, keywords: Keywords) -> Mask:
+    """Whether each article is in the corpus, as far as counts tell: they hold all its share."""
+    counted = np.ones(len(survey.marks), np.bool_)
+    if len(survey.table):
+        facts, share = corpus.about(survey.table.key)[:-1], own_counts(survey, keywords)
+        kept = facts.any(axis=1) | share[:, _KEYWORD]
+        counted[survey.table.document[kept & (facts[:, :MESH] < share).any(axis=1)]] = False
+    return counted
+
+
 class Tally:
     """Facts about phrases, to be summed."""
 

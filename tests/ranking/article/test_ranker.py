@@ -52,6 +52,12 @@ def test_a_shorter_list_is_the_start_of_a_longer_one():
         assert medkey.extract(ABSTRACT, top=top)[:] == longest[:top]
 
 
+def test_leftovers_are_listed_only_when_asked_for():
+    text = "H&E staining showed few CD4+ T cells in HIV/AIDS."
+    assert "showed" not in [phrase.text for phrase in medkey.extract(text)]
+    assert "showed" in [phrase.text for phrase in medkey.extract(text, top=10)]
+
+
 def test_another_process_gives_the_same_without_torch():
     script = "import medkey, sys; print(ascii(medkey.extract(sys.argv[1])), 'torch' in sys.modules)"
     environment = {**os.environ, "PYTHONHASHSEED": "7"}
@@ -71,7 +77,7 @@ def test_nothing_is_written_to_the_home_folder(tmp_path):
 def test_the_explanation_gives_the_evidence():
     document = medkey.Document(title="Asthma in adults", abstract="Asthma varies. Asthma recurs.")
     parts = dict(medkey.extract(document, explain=True)[0].explanation)
-    assert (parts["count"], parts["in title"], parts["in lead"]) == (3, 1, 1)
+    assert (parts["in title"], parts["in lead"]) == (1, 1)
     assert 0 < parts["chosen in corpus"] < parts["corpus articles"]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from medkey.arrays import Hashes, Indices, Integers
+from medkey.storage import Model
 
 COUNTS = (
     "articles",  # that hold the phrase
@@ -43,6 +44,11 @@ class Corpus:
     pilots: Hashes
     keys: Hashes
     facts: Integers
+
+    @classmethod
+    def load(cls, model: Model) -> "Corpus":
+        """The table that a model holds."""
+        return cls(model.array("pilots"), model.array("keys"), model.array("facts"))
 
     def about(self, keys: Hashes) -> Integers:
         """The facts for each hash, and then those of an unknown phrase."""

@@ -152,8 +152,7 @@ def pool(survey: Survey, table: Candidates, facts: Integers) -> Pool:
     marks[6:9] -= marks[9:]
     measures[_DISTANCES, :-1] = np.abs(marks[:9])
 
-    eligible = np.zeros(size, np.bool_)
-    eligible[row[tokens.parted[start] & tokens.parted[end]]] = True
+    eligible = np.logical_or.reduceat(tokens.parted[start] & tokens.parted[end], table.bounds[:-1])
     eligible &= characters > 1
     partner = np.arange(size)
     for long, short in _pairs(survey, grid, size):

@@ -22,7 +22,9 @@ from medkey.ranking.entries import Ranking
 from medkey.ranking.ranker import Ranker
 from medkey.storage import Model
 
-_LEAST = np.float32(0.005)  # below this are only the leftovers of a short text: "showed", "low"
+_ONE = np.float32(1)
+_LEAST = np.float32(0.005)
+"""Unless `top` asks for them, a short text's leftovers ("showed", "low") are not listed."""
 _ARTICLES, _CHOSEN = map(COUNTS.index, ("articles", "chosen"))
 
 
@@ -32,9 +34,10 @@ class ArticleRanker(Ranker):
     method = "article"
 
     def __init__(self, model: Model) -> None:
-        self.corpus = Corpus(model.array("pilots"), model.array("keys"), model.array("facts"))
+        self.corpus = Corpus.load(model)
         self.vectors: Integers = model.array("vectors")
-        self.screen, self.judge = Network(model.path("screen")), Network(model.path("judge"))
+        self.screen = Network(model.path("screen"))
+        self.judge = Network(model.path("judge"), few_shapes=True)
 
     def rank(self, documents: Sequence[Document], top: int | None, explain: bool) -> Ranking:
         surveyed = survey(documents)
@@ -50,7 +53,7 @@ class ArticleRanker(Ranker):
         logits = np.concatenate((screened, screened[:1]))  # a spare place for the padding's
         logits[rows.ravel()] = judged
         scores = _probability(logits[:-1])
-        scores[scores < _LEAST] = np.nan
+        scores[scores < _LEAST if top is None else ~measured.eligible] = np.nan
         parts = _parts(measured, screened) if explain else {}
         return Ranking(table, scores, parts, partner=measured.partner)
 
@@ -63,8 +66,8 @@ def screen(measured: Pool, network: Callable[[Floats], Floats]) -> Floats:
 
 
 def _probability(logits: Floats) -> Floats:
-    odds_against: Floats = np.exp(-logits)
-    return 1 / (1 + odds_against)
+    odds: Floats = np.exp(logits)
+    return odds / (odds + _ONE)
 
 
 def _parts(measured: Pool, screened: Floats) -> dict[str, Floats]:
@@ -73,7 +76,6 @@ def _parts(measured: Pool, screened: Floats) -> dict[str, Floats]:
     zone = measured.survey.zone[table.first]
     return {
         "screen": _probability(screened),
-        "count": table.count.astype(np.float32),
         "in title": (zone == TITLE).astype(np.float32),
         "in lead": (zone < BODY).astype(np.float32),
         "corpus articles": facts[:, _ARTICLES].astype(np.float32),

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from medkey.arrays import Indices, Integers
 from medkey.documents import SEPARATOR, Document
+from medkey.lazy import lazy
 from medkey.ranking.candidates import Candidates, barriers, gather, has_letters
 from medkey.text import links
 from medkey.text.abbreviations import Definition, find_definitions
@@ -41,18 +41,18 @@ class Survey:
     table: Candidates
     marks: Indices
 
-    @cached_property
+    @lazy
     def zone(self) -> Indices:
         """Each token's zone."""
         sizes = self.marks[:, 1:] - self.marks[:, :-1]
         return (np.arange(sizes.size) % len(ZONES)).repeat(sizes.ravel())
 
-    @cached_property
+    @lazy
     def definitions(self) -> list[Definition]:
         """The abbreviations that the texts define."""
         return find_definitions(self.tokens)
 
-    @cached_property
+    @lazy
     def sides(self) -> tuple[Integers, Integers]:
         """For each link, which of SIDES stands there for a phrase after it, and one before it."""
         left = _SIDE_OF_LINK.take(self.tokens.link)
