@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from medkey import intake
 
 
-@given(st.lists(st.sampled_from([0, 10, 40_000, 149_990, 150_000, 200_000]), max_size=20))
+@given(st.lists(st.sampled_from([0, 10, 20_000, 63_990, 64_000, 100_000]), max_size=20))
 def test_batches_keep_order_and_stay_within_the_budget(lengths):
     seen = []
     for start, documents in intake.batches("a" * length for length in lengths):
