@@ -121,9 +121,9 @@ def group(tokens: Tokens, identity: Hashes, start: Indices, end: Indices) -> Can
     return Candidates(tokens, hasher, key, document, bounds, start.take(order), end.take(order))
 
 
-def barriers(tokens: Tokens, barred: Mask, pause: int = links.PAUSE) -> Indices:
-    """For each token, the next one that is `barred` or follows a link as loose as `pause`."""
-    blocked = tokens.link >= pause
+def barriers(tokens: Tokens, barred: Mask) -> Indices:
+    """For each token, the next one that is `barred` or follows punctuation."""
+    blocked = tokens.link >= links.PAUSE
     blocked[:-1] |= barred
     blocked[-1] = True
     return blocked.nonzero()[0].take(blocked[:-1].cumsum())

@@ -1,5 +1,6 @@
 """A page's lines gathered into blocks, and the blocks put in reading order."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
@@ -131,25 +132,27 @@ def _ordered(blocks: list[Block], depth: int) -> list[Block]:
 
 def _columns(blocks: list[Block]) -> list[list[Block]]:
     """Split at each gutter that runs the whole height of the blocks."""
-    columns: list[list[Block]] = []
+    return _apart(blocks, lambda block: (block.left, block.right))
+
+
+def _apart(
+    blocks: list[Block], extent: Callable[[Block], tuple[float, float]]
+) -> list[list[Block]]:
+    """The blocks in order along one axis, split wherever none of them covers it."""
+    groups: list[list[Block]] = []
     edge = float("-inf")
-    for block in sorted(blocks, key=lambda block: block.left):
-        if block.left > edge or not columns:
-            columns.append([])
-        columns[-1].append(block)
-        edge = max(edge, block.right)
-    return columns
+    for block in sorted(blocks, key=lambda block: extent(block)[0]):
+        start, end = extent(block)
+        if start > edge or not groups:
+            groups.append([])
+        groups[-1].append(block)
+        edge = max(edge, end)
+    return groups
 
 
 def _bands(blocks: list[Block]) -> list[list[Block]]:
     """Split at gaps that run the whole width, but not where columns go on below the gap."""
-    strips: list[list[Block]] = []
-    edge = float("-inf")
-    for block in sorted(blocks, key=lambda block: block.top):
-        if block.top > edge or not strips:
-            strips.append([])
-        strips[-1].append(block)
-        edge = max(edge, block.bottom)
+    strips = _apart(blocks, lambda block: (block.top, block.bottom))
     bands = [strips[0]]
     for above, strip in pairwise(strips):
         recent = bands[-1][-_MAX_OPEN_BLOCKS:]
