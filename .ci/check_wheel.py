@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import medkey
-from medkey.methods import METHODS
+from medkey.methods import RANKERS
 
 LARGEST_WHEEL = 60_000_000
 
@@ -21,7 +21,7 @@ assert (package / "py.typed").is_file(), "the wheel has no py.typed"
 assert find_spec("torch") is None, "a plain install brought PyTorch"
 
 command = [Path(sys.executable).with_name("medkey"), "extract", example, "--format", "jsonl"]
-for method in (*METHODS, "auto"):
+for method in (*RANKERS, "auto"):
     record = json.loads(subprocess.check_output([*command, "--method", method]))
     phrases = [phrase["text"] for phrase in record["keyphrases"]]
     print(f"{method}: {'; '.join(phrases[:5])}")

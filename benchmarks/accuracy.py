@@ -24,7 +24,7 @@ from common import (
 from peers import PEERS, TOP
 
 import medkey
-from medkey.methods import METHODS
+from medkey.methods import RANKERS
 
 METRICS = ("all.F1@5", "all.F1@10", "present.F1@5")
 BANDS = (0.0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
@@ -94,7 +94,7 @@ def main() -> None:
     use_one_core()
     extractors = {
         method: medkey.Extractor(method=method, top=TOP, model=options.model)
-        for method in options.method or METHODS
+        for method in options.method or RANKERS
     }
     records = {kind: load(f"{kind}-{options.split}") for kind in KINDS}
     rows, calibrations = [], []

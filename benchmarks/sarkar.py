@@ -138,7 +138,7 @@ def trial(method: str, kind: str = "fulltext", **changes: object) -> float:
     """The dev F1@5 of a bundled model, with some of its ranker's attributes changed."""
     from medkey.ranking.selection import select
 
-    ranker = methods.load(method, storage.BUNDLED / method, {})
+    ranker = methods.load(method, storage.bundled(method, "en"), {})
     for name, value in changes.items():
         getattr(ranker, name)  # a misspelt name must not pass for a change without effect
         setattr(ranker, name, value)
@@ -218,12 +218,12 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("--part", action="append", choices=PARTS, help="default: all")
-    parser.add_argument("--method", action="append", choices=methods.METHODS, help="default: all")
+    parser.add_argument("--method", action="append", choices=methods.RANKERS, help="default: all")
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--plot", type=Path, default=BUILD / "sarkar-sweep.png")
     options = parser.parse_args()
     use_one_core()
-    wanted = options.method or sorted(methods.METHODS, key="article".__eq__)
+    wanted = options.method or sorted(methods.RANKERS, key="article".__eq__)
     run = {
         "tables": lambda: tables(options.split, wanted),
         "bundled": lambda: bundled(options.split, wanted),

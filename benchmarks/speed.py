@@ -32,7 +32,7 @@ from peers import YAKE, YAKE_RUST, Peer
 
 import medkey
 from medkey.documents import SEPARATOR, Document
-from medkey.methods import METHODS
+from medkey.methods import RANKERS
 
 TOP = 10
 ABSTRACTS, FULL_TEXTS = 2000, 100
@@ -196,7 +196,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     use_one_core()
-    methods = options.method or list(METHODS)
+    methods = options.method or list(RANKERS)
     report_rates(options.split, methods, options.rounds)
     report_start_up(options.split, methods[0], options.rounds)
 

@@ -24,7 +24,7 @@ TEXTS = [
 class Allergic:
     """An engine with a bug that one word sets off."""
 
-    method = "article"
+    method, language = "article", "en"
 
     def extract(self, documents, *, top, explain):
         for document in documents:
@@ -55,7 +55,7 @@ def test_nothing_gives_an_empty_result(text):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"language": "fr"}, "unknown language 'fr'; choose auto or en"),
+        ({"language": "fr"}, "unknown language 'fr'; choose auto, en, id"),
         ({"top": 0}, "top must be"),
         ({"top": True}, "top must be"),
         ({"top": [5]}, "top must be"),
@@ -156,7 +156,7 @@ def test_results_come_before_the_failure_of_their_source(jobs):
 
 
 def test_a_document_that_breaks_the_engine_fails_alone_and_unquoted(monkeypatch):
-    monkeypatch.setattr(methods, "load", lambda *_: Allergic())
+    monkeypatch.setattr(methods, "bundled", lambda *_: Allergic())
     extractor = Extractor()
     results = list(extractor.extract_many(["egg", "milk", "soy", "peanut", "fish"]))
     assert [len(result) for result in results] == [1, 1, 1, 0, 1]

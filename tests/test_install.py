@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from medkey.methods import METHODS
+from medkey.methods import RANKERS
 
 PLAIN_USE = """
 import sys
@@ -26,7 +26,7 @@ main()
 """
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", RANKERS)
 def test_a_method_needs_no_extra_and_no_network(method, tmp_path):
     arguments = ["extract", "--method", method, "--text", "Measles vaccine prevents outbreaks."]
     done = subprocess.run(

@@ -13,7 +13,7 @@ from medkey.documents import Document
 from medkey.errors import InputError, ModelError, UsageError
 from medkey.results import Keyphrase, Result
 
-LANGUAGES = ("auto", "en")
+LANGUAGES = ("auto", "en", "id")
 
 
 class Options(TypedDict, total=False):
@@ -32,7 +32,7 @@ class Extractor:
 
     Args:
         method: One of `medkey.methods.METHODS`. "auto" is the method of `model`, or "article".
-        language: "auto" or "en".
+        language: "auto", "en" or "id".
         top: The most keyphrases for one document; None leaves it to the method.
         model: A folder written by ``medkey train``, to use in place of the bundled model.
         explain: Whether each Keyphrase carries the parts of its score.
@@ -56,7 +56,7 @@ class Extractor:
         from medkey import methods
 
         if language not in LANGUAGES:
-            raise UsageError(f"unknown language {language!r}; choose {' or '.join(LANGUAGES)}")
+            raise UsageError(f"unknown language {language!r}; choose {', '.join(LANGUAGES)}")
         if not isinstance(model, str | PathLike | None):
             raise UsageError(f"model must be the path of a folder, not {type(model).__name__}")
         if not isinstance(settings, Mapping | None):
@@ -66,7 +66,16 @@ class Extractor:
         self._model = None if model is None else Path(model).absolute()
         self._explain = explain
         self._settings = {name: _portable(value) for name, value in (settings or {}).items()}
-        self._engine = methods.load(method, self._model, self._settings)
+        if self._model is None:
+            method = methods.DEFAULT if method == "auto" else method
+            methods.check(method)
+            spoken = methods.languages(method)
+            if language not in ("auto", *spoken):
+                raise UsageError(f"{method} has no bundled model for the language {language!r}")
+            chosen = language if language != "auto" else spoken[0] if spoken else "en"
+            self._engine = methods.bundled(method, chosen, self._settings)
+        else:
+            self._engine = methods.load(method, self._model, self._settings)
 
     @property
     def method(self) -> str:
@@ -162,7 +171,7 @@ class Extractor:
     def _result(
         self, document: Document, keyphrases: tuple[Keyphrase, ...], error: str | None = None
     ) -> Result:
-        return Result(keyphrases, "en", self._engine.method, document.id, error)
+        return Result(keyphrases, self._engine.language, self._engine.method, document.id, error)
 
 
 def extract(text: str | Document, **options: Unpack[Options]) -> Result:

@@ -11,21 +11,39 @@ from medkey.documents import Document
 from medkey.errors import ModelError, UsageError
 from medkey.results import Keyphrase
 
-_ENGINES = {
+_RANKERS = {
     "article": "medkey.ranking.article.ranker:ArticleRanker",
     "hybrid": "medkey.ranking.hybrid:HybridRanker",
     "kpminer": "medkey.ranking.kpminer:KPMinerRanker",
     "kea": "medkey.ranking.kea:KeaRanker",
     "rake": "medkey.ranking.rake:RakeRanker",
 }
+RANKERS = tuple(_RANKERS)
+TAGGERS = (
+    "post",
+    "crf",
+    "lstm",
+    "bilstm",
+    "stacked-bilstm",
+    "stacked-bilstm-crf",
+    "weighted-bilstm",
+)
+_ENGINES = _RANKERS | dict.fromkeys(TAGGERS, "medkey.tagging.tagger:Tagger")
 METHODS = tuple(_ENGINES)
+LANGUAGES = {"en": "English", "id": "Indonesian"}
 DEFAULT = "article"
 
 
 class Engine(Protocol):
     """A method, ready to run. Threads may share one."""
 
-    method: str
+    @property
+    def method(self) -> str:
+        """The method's name."""
+
+    @property
+    def language(self) -> str:
+        """The code of the language that its model reads."""
 
     def extract(
         self, documents: Sequence[Document], *, top: int | None, explain: bool
@@ -39,18 +57,25 @@ def check(method: str) -> None:
         raise UsageError(f"unknown method {method!r}: choose one of {', '.join(METHODS)}")
 
 
-def load(method: str, model: Path | None, settings: Mapping[str, object]) -> Engine:
-    """A method with its bundled model, or the one in the folder `model`.
+def languages(method: str) -> tuple[str, ...]:
+    """The languages for which a method has a bundled model."""
+    return tuple(code for code in LANGUAGES if storage.bundled(method, code).is_dir())
 
-    "auto" is the folder's method, or else the default. `settings` are the method's own.
+
+def bundled(method: str, language: str, settings: Mapping[str, object]) -> Engine:
+    """A method with its bundled model for a language."""
+    if settings:
+        return load(method, storage.bundled(method, language), settings)
+    return _bundled(method, language)
+
+
+def load(method: str, model: Path, settings: Mapping[str, object]) -> Engine:
+    """A method with the model in a folder.
+
+    "auto" is the folder's method. `settings` are the method's own.
     """
     if method != "auto":
         check(method)
-    if model is None:
-        method = DEFAULT if method == "auto" else method
-        if not settings:
-            return _bundled(method)
-        model = storage.BUNDLED / method
     opened = storage.open_model(model)
     if opened.method not in METHODS:
         raise ModelError(f"{model} is a model for the method {opened.method!r}: upgrade medkey")
@@ -64,10 +89,12 @@ def load(method: str, model: Path | None, settings: Mapping[str, object]) -> Eng
         known = f"it has {', '.join(kind.settings)}" if kind.settings else "it has none"
         raise UsageError(f"{opened.method} has no setting {unknown[0]!r}: {known}")
     with storage.damage_reported(model):
+        if (language := opened.parameters["language"]) not in LANGUAGES:
+            raise ModelError(f"{model} is a model for {language!r}: upgrade medkey")
         engine: Engine = kind(opened, **settings)
     return engine
 
 
 @cache
-def _bundled(method: str) -> Engine:
-    return load(method, storage.BUNDLED / method, {})
+def _bundled(method: str, language: str) -> Engine:
+    return load(method, storage.bundled(method, language), {})

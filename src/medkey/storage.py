@@ -31,6 +31,11 @@ _PART = ".medkey-part"
 _REMEDY = "restore it from a copy, or make it again in a new folder with `medkey train`"
 
 
+def bundled(method: str, language: str) -> Path:
+    """The folder of a method's bundled model for a language."""
+    return BUNDLED / f"{method}-{language}"
+
+
 @contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
     """A temporary path to write to, which replaces `path` if the block ends well."""

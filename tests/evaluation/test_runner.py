@@ -22,7 +22,7 @@ class Words:
     """An engine whose keyphrases are the text's words, in order."""
 
     def __init__(self, method, model, settings):
-        self.method = method
+        self.method, self.language = method, "en"
 
     def extract(self, documents, *, top, explain):
         if any("crash" in document.text for document in documents):
@@ -33,7 +33,7 @@ class Words:
 
 @pytest.fixture
 def words_engine(monkeypatch):
-    monkeypatch.setattr(methods, "load", Words)
+    monkeypatch.setattr(methods, "bundled", Words)
 
 
 def test_scores_worked_out_on_paper():

@@ -128,7 +128,7 @@ def test_the_same_seed_gives_the_same_files(adapted, tmp_path):
 
 def test_the_exported_judge_equals_its_weights():
     model, judge, articles = (
-        storage.open_model(storage.BUNDLED / "article"),
+        storage.open_model(storage.bundled("article", "en")),
         Judge(),
         [*journal(3, 0)],
     )

@@ -27,9 +27,9 @@ def data(tmp_path):
 
 def test_models_come_from_train_and_scores_from_dev(data):
     rebuild(data, PUBLISHED, quiet, usage=data, to=data / "models")
-    models = [storage.open_model(data / "models" / method) for method in PUBLISHED]
+    models = [storage.open_model(data / "models" / f"{method}-en") for method in PUBLISHED]
     assert [model.parameters.get("documents") for model in models] == [12, 12, 12, None]
-    card = (data / "models" / "kea" / "README.md").read_text("utf-8")
+    card = (data / "models" / "kea-en" / "README.md").read_text("utf-8")
     assert "| clinic/full | MIT |" in card
     assert "clinic/short" not in card
     assert "| `fulltext-dev` | 3 | 1.000 | 0.333 |" in card

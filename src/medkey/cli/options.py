@@ -8,7 +8,7 @@ import typer
 from medkey.methods import METHODS
 
 Method = Annotated[str, typer.Option(metavar="NAME", help=f"One of auto, {', '.join(METHODS)}.")]
-Language = Annotated[str, typer.Option(metavar="CODE", help="The texts' language: auto or en.")]
+Language = Annotated[str, typer.Option(metavar="CODE", help="The texts' language: auto, en or id.")]
 Model = Annotated[
     Path | None, typer.Option(metavar="DIR", help="A folder written by 'medkey train'.")
 ]

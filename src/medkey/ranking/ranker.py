@@ -9,6 +9,7 @@ from medkey.ranking.candidates import MOST_DOCUMENTS
 from medkey.ranking.entries import Ranking
 from medkey.ranking.selection import select
 from medkey.results import Keyphrase
+from medkey.storage import Model
 
 
 class Ranker(ABC):
@@ -16,6 +17,9 @@ class Ranker(ABC):
 
     method: ClassVar[str]
     settings: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, model: Model) -> None:
+        self.language: str = model.parameters["language"]
 
     @abstractmethod
     def rank(self, documents: Sequence[Document], top: int | None, explain: bool) -> Ranking:

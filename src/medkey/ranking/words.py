@@ -11,13 +11,10 @@ import numpy as np
 
 from medkey.arrays import Indices, Mask, ranges
 from medkey.documents import Document
-from medkey.errors import ModelError
 from medkey.ranking.candidates import Candidates, group, has_letters
 from medkey.ranking.entries import Ranking
 from medkey.ranking.ranker import Ranker
-from medkey.storage import Model
 from medkey.text import links
-from medkey.text.language import FOLDER
 from medkey.text.tokens import Tokens, tokenize
 
 
@@ -103,11 +100,6 @@ class Words:
 
 class WordRanker(Ranker):
     """A method that needs nothing of a document but its words, read in its model's language."""
-
-    def __init__(self, model: Model) -> None:
-        self.language: str = model.parameters["language"]
-        if not (FOLDER / self.language).is_dir():
-            raise ModelError(f"{model.folder} is a model for {self.language!r}: upgrade medkey")
 
     @abstractmethod
     def score(self, words: Words) -> Ranking:

@@ -18,6 +18,7 @@ from medkey.ranking.article.survey import survey
 from medkey.training import fitting, lessons
 from medkey.training.export import load_weights, to_onnx, to_weights
 from medkey.training.fitting import Schedule
+from medkey.training.frequencies import LANGUAGE
 from medkey.training.keywords import Keywords
 from medkey.training.mesh import read_mesh
 from medkey.training.networks import Judge, Screen
@@ -46,7 +47,7 @@ def build(documents: Sequence[Document], mesh: Path, seed: int, progress: Progre
 
 def adapt(documents: Sequence[Document], seed: int, progress: Progress) -> Trained:
     """The bundled model, with these articles added to its counts and its networks trained on."""
-    bundled = storage.open_model(storage.BUNDLED / "article")
+    bundled = storage.open_model(storage.bundled("article", LANGUAGE))
     tally = Tally()
     tally.add(bundled.array("keys"), bundled.array("facts"))
     with fitting.repeatable(seed):
@@ -118,7 +119,7 @@ def _train(
     )
     if share is not None:
         summary += f" On articles held back, the judge did best with {share:.0%} of its training."
-    return Trained({}, data, summary)
+    return Trained({"language": LANGUAGE}, data, summary)
 
 
 def _new(articles: Sequence[Document], start: storage.Model, progress: Progress) -> list[Document]:

@@ -34,6 +34,7 @@ class ArticleRanker(Ranker):
     method = "article"
 
     def __init__(self, model: Model) -> None:
+        super().__init__(model)
         self.corpus = Corpus.load(model)
         self.vectors: Integers = model.array("vectors")
         self.screen = Network(model.path("screen"))
