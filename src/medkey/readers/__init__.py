@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -11,16 +11,29 @@ from medkey import faults
 from medkey.documents import Document
 from medkey.errors import InputError, MedkeyError, UsageError
 from medkey.readers import formats, streams
+from medkey.readers.columns import USUAL, Columns
+
+__all__ = ["Columns", "read"]
 
 _NAMES_SHOWN = 3
 _SENTENCE_WORDS = 4
 
 
-def read(path: str | os.PathLike[str]) -> Iterator[Document]:
+def read(
+    path: str | os.PathLike[str],
+    *,
+    text_column: str | Iterable[str] | None = None,
+    id_column: str | None = None,
+) -> Iterator[Document]:
     """The documents of a file, or of the supported files under a folder, lazily.
 
     A broken record, or a broken file within a folder, gives a Document with `error` set, and
     reading goes on.
+
+    Args:
+        text_column: The column or columns of a table, or fields of a JSON record, that hold the
+            text. No other column is then read as text. Other formats ignore it.
+        id_column: Likewise, the column of identifiers.
 
     Raises:
         InputError: While iterating, if the file is missing, unreadable, damaged or unsupported.
@@ -31,16 +44,18 @@ def read(path: str | os.PathLike[str]) -> Iterator[Document]:
         raise UsageError("the path is empty")
     if isinstance(path, str) and is_prose(path):
         raise UsageError("read takes a path, and no file has this name; pass a text to extract")
-    return _read_path(Path(path))
+    return _read_path(Path(path), Columns.of(text_column, id_column))
 
 
-def read_file(path: Path, label: str) -> Iterator[Document]:
+def read_file(path: Path, label: str, columns: Columns = USUAL) -> Iterator[Document]:
     """The documents of one file. Those with no id of their own are named after `label`."""
     with streams.explained(str(path)), path.open("rb") as stream:
-        yield from read_stream(stream, str(path), label)
+        yield from read_stream(stream, str(path), label, columns)
 
 
-def read_stream(stream: BinaryIO, name: str, label: str) -> Iterator[Document]:
+def read_stream(
+    stream: BinaryIO, name: str, label: str, columns: Columns = USUAL
+) -> Iterator[Document]:
     """The documents of an open file or pipe, which messages call `name`."""
     try:
         with streams.explained(name):
@@ -56,13 +71,13 @@ def read_stream(stream: BinaryIO, name: str, label: str) -> Iterator[Document]:
         raise InputError(f"{name}: reading failed: {faults.describe(fault)}") from None
 
 
-def read_files(folder: Path, files: list[Path]) -> Iterator[Document]:
+def read_files(folder: Path, files: list[Path], columns: Columns = USUAL) -> Iterator[Document]:
     """The documents of `files`, which `supported_files` found under `folder`."""
     if not files:
         raise InputError(f"{folder}: the folder has no {formats.SUPPORTED} files")
     for file in files:
         label = file.relative_to(folder).as_posix()
-        yield from keep_going(read_file(file, label), str(file), label)
+        yield from keep_going(read_file(file, label, columns), str(file), label)
 
 
 def supported_files(folder: Path) -> list[Path]:
@@ -112,8 +127,8 @@ def is_prose(name: str) -> bool:
     )
 
 
-def _read_path(path: Path) -> Iterator[Document]:
+def _read_path(path: Path, columns: Columns) -> Iterator[Document]:
     if is_folder(path):
-        yield from read_files(path, supported_files(path))
+        yield from read_files(path, supported_files(path), columns)
     else:
-        yield from read_file(path, path.name)
+        yield from read_file(path, path.name, columns)

@@ -40,6 +40,8 @@ FORMATS = (
     JSON_LINES,
     Format("JATS XML", ".xml .nxml", "jats", rb"<(\?xml|(!DOCTYPE )?(pmc-)?article)"),
     Format("PDF", ".pdf", "pdf", rb"%PDF-"),
+    Format("CoNLL", ".conll .iob .bio", "conll"),
+    Format("CoNLL-U", ".conllu", "conll.conllu"),
     Format("BibTeX", ".bib .bibtex", None, rb"(?i)@(article|book|inproceedings)\s*\{"),
     Format("CSV and TSV", ".csv .tsv .tab", None, _HEADER_ROW),
     Format("EndNote", ".enw"),
@@ -75,8 +77,8 @@ def reader_for(name: str, head: bytes) -> Reader:
         kind = JSON_LINES
     if kind.reader is None:
         raise InputError(f"{name}: {kind.name} files are not supported; save it as {SUPPORTED}")
-    module = import_module(f"{__package__}.{kind.reader}")
-    return cast("Reader", getattr(module, f"read_{kind.reader}"))
+    parts = kind.reader.split(".")
+    return cast("Reader", getattr(import_module(f"{__package__}.{parts[0]}"), f"read_{parts[-1]}"))
 
 
 def _by_name(name: str) -> Format | None:

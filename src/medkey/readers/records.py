@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from medkey.documents import Document
+from medkey.documents import Document, Fields
 from medkey.errors import InputError
 from medkey.intake import is_missing
+from medkey.readers import annotations
 
 _TEXT_FIELDS = ("title", "abstract", "body", "text")
 
@@ -15,23 +16,33 @@ def from_record(record: Mapping[str, object], origin: str) -> Document:
     identifier = None
     try:
         identifier = _identifier(_first(fields, "id", "_id"))
+        if annotations.is_words(tokens := fields.get("tokens")) and not any(
+            map(fields.get, _TEXT_FIELDS)
+        ):
+            fields["text"] = " ".join(tokens)
         if fields.keys().isdisjoint(_TEXT_FIELDS):
             raise InputError(f"the record has none of the fields {', '.join(_TEXT_FIELDS)}")
-        return Document(
+        document = Document(
             id=identifier,
             title=_text(fields, "title"),
             abstract=_text(fields, "abstract"),
             body=_text(fields, "body") or _text(fields, "text"),
             keyphrases=_keyphrases(_first(fields, "keyphrases", "keywords")),
             origin=origin,
+            fields=tuple(record.items()),
         )
     except InputError as error:
-        return broken(origin, str(error), identifier)
+        return broken(origin, str(error), identifier, tuple(record.items()))
+    if annotations.NAMES.isdisjoint(fields):
+        return document
+    return annotations.annotated(document, fields)
 
 
-def broken(origin: str, problem: str, identifier: str | None = None) -> Document:
+def broken(
+    origin: str, problem: str, identifier: str | None = None, fields: Fields = ()
+) -> Document:
     """What stands in for a record that cannot be read."""
-    return Document(id=identifier, origin=origin, error=f"{origin}: {problem}")
+    return Document(id=identifier, origin=origin, error=f"{origin}: {problem}", fields=fields)
 
 
 def _first(fields: Mapping[str, object], *names: str) -> object:
