@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from medkey.arrays import Indices, Integers, Mask, Records
+from medkey.arrays import Hashes, Indices, Integers, Mask, Records, find
 from medkey.text import links, pieces
+from medkey.text.hashing import hash_singly
 from medkey.text.language import Language
 from medkey.text.mending import is_one_word
 from medkey.text.pieces import Gap, Kind
@@ -134,6 +135,28 @@ def free_acronyms(draft: Draft, stop: Mask) -> None:
     at = np.logical_and(flags & pieces.ACRONYM, ~(in_a_run[:-1] | in_a_run[1:])).nonzero()[0]
     stop[at] = False
     _mark(draft.words, at, _ACRONYM_MARK)
+
+
+def bind_species(draft: Draft) -> None:
+    """Glue "E. coli" where a full stop would otherwise end the sentence."""
+    at = (draft.words["flags"][1:] & pieces.EPITHET).nonzero()[0] + 1
+    initial = np.isin(draft.words["shape"][at - 1], (Kind.INITIAL, Kind.LETTER))
+    dotted = np.isin(draft.gaps["shape"][at], (Gap.DOT, Gap.DOT_SPACE))
+    draft.link[at[initial & dotted]] = links.GLUE
+
+
+def stop_courtesies(draft: Draft, stop: Mask, courtesies: Hashes) -> None:
+    """Make stop words of both words of "selamat pagi". `courtesies` are from `pair_keys`."""
+    forms = draft.words["form"]
+    _, found = find(courtesies, pair_keys(forms[:-1], forms[1:]))
+    free = draft.link != links.GLUE
+    at = (found & (draft.link[1:-1] == links.SPACE) & free[:-2] & free[2:]).nonzero()[0]
+    stop[at] = stop[at + 1] = True
+
+
+def pair_keys(first: Hashes, second: Hashes) -> Hashes:
+    """A hash for each pair of forms."""
+    return hash_singly(first) + second
 
 
 def _mark(words: Records, at: Indices, mark: np.uint64 | Integers) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from medkey.text.hashing import hash_word
+from medkey.text.informal import Informal
 
 FOLDER = Path(__file__).parent.parent / "lang"
 USAGE_FILE = "usage.npy"
@@ -48,6 +49,13 @@ class Language:
         self._any_ending = tuple(each for each in endings if not each[1:].endswith(endings))
         self._spellings = [(re.compile(old), new) for old, new in data["spellings"].items()]
         self._any_spelling = re.compile("|".join(data["spellings"]))
+        self.shortenings = self.words("shortenings")
+        self.informal: Informal | None = None
+        if "informal" in data:
+            fixed = self.stop_words | self.words("invariable") | self.shortenings
+            self.informal = Informal(data, fixed, self._standard, self.usage)
+            slang = self.informal.slang
+            self.shortenings |= {each for each, word in slang.items() if len(each) < len(word)}
 
     def words(self, name: str) -> frozenset[str]:
         """One of the language's word lists."""
@@ -55,6 +63,9 @@ class Language:
 
     def form(self, folded: str) -> str:
         """A folded word in the singular and in one spelling: "tumours" gives "tumor"."""
+        return self.informal.form(folded) if self.informal else self._standard(folded)
+
+    def _standard(self, folded: str) -> str:
         if folded in self._irregular:
             return self._irregular[folded]
         if folded.endswith(self._any_ending):
@@ -65,7 +76,7 @@ class Language:
         return folded
 
     def usage(self, spelling: str) -> int:
-        """In how many training articles a word or hyphenated pair is written exactly so."""
+        """In how many training texts a word or pair of words is written exactly so."""
         key = hash_word(spelling) >> COUNT_BITS << COUNT_BITS
         usage = self._usage
         count = usage[bisect_left(usage, key, hi=len(usage) - 1)] ^ key

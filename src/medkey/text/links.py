@@ -24,7 +24,8 @@ _LETTERS = (Kind.LETTER, Kind.INITIAL)
 _SMALL = (Kind.LOWER, Kind.FUNCTION, Kind.LETTER)
 
 # (word before, gaps, word after, link); a later rule overrides an earlier one.
-_RULES: list[tuple[Iterable[int], Iterable[int], Iterable[int], int]] = [
+_Rule = tuple[Iterable[int], Iterable[int], Iterable[int], int]
+_RULES: list[_Rule] = [
     (_ANY, range(Gap.COUNT), _ANY, PAUSE),
     (_ANY, [Gap.SPACE, Gap.LINE], _ANY, SPACE),
     (_ANY, [Gap.LINE], _OPENERS, SENTENCE),  # a heading or the item of a list
@@ -46,20 +47,28 @@ _RULES: list[tuple[Iterable[int], Iterable[int], Iterable[int], int]] = [
     (_ANY, [Gap.PARAGRAPH], _ANY, PARAGRAPH),
 ]
 
+# Where people type without capitals, a full stop ends a sentence whatever follows it.
+_WORDS = (Kind.LOWER, Kind.FUNCTION, Kind.CAPITALISED, Kind.SYMBOL)
+_INFORMAL_RULES: list[_Rule] = [
+    ((*_WORDS, *_LETTERS, Kind.NUMBER), [Gap.DOT], (*_OPENERS, *_WORDS[:2]), SENTENCE),
+    (_WORDS[:3], [Gap.DOT], _ANY, SENTENCE),
+    (_LETTERS, [Gap.DOT_SPACE, Gap.STOP], _ANY, SENTENCE),
+]
 
-def _tabulate() -> Integers:
+
+def _tabulate(rules: list[_Rule]) -> Integers:
     table = np.empty((Gap.COUNT, Kind.COUNT, Kind.COUNT), np.uint8)
-    for before, gaps, after, link in _RULES:
+    for before, gaps, after, link in rules:
         table[np.ix_(list(gaps), list(before), list(after))] = link
     return table
 
 
-_TABLE = _tabulate()
+_TABLES = _tabulate(_RULES), _tabulate(_RULES + _INFORMAL_RULES)
 
 
-def link(kinds: Integers, gaps: Integers) -> Integers:
+def link(kinds: Integers, gaps: Integers, informal: bool) -> Integers:
     """The link in each gap; there is one gap more than words, as a text starts and ends in one."""
     cells = gaps * np.uint16(Kind.COUNT**2)
     cells[1:] += kinds * Kind.COUNT
     cells[:-1] += kinds
-    return _TABLE.take(cells)
+    return _TABLES[informal].take(cells)

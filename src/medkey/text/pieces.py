@@ -9,6 +9,7 @@ import Stemmer
 
 from medkey.arrays import Hashes, Indices, Records
 from medkey.text.hashing import hash_word
+from medkey.text.informal import Informal
 from medkey.text.language import Language, fold
 from medkey.text.mending import HYPHENS, LETTER_APOSTROPHE, LINE_BREAK, SOFT_HYPHEN
 
@@ -65,11 +66,14 @@ CONTRACTION = 32
 LABEL = 64  # a stop word that may be a label instead: the "A" of "toxin A"
 HEADING = 128  # it may head a section of an abstract
 SUSPENDER = 256  # it may follow a hanging hyphen: the "and" of "pre- and postnatal"
+FUSED = 8192  # it is two words that lack their space
+ENCLITIC = 16384  # it may belong to the word before it: the "nya" of "perut nya"
+EPITHET = 32768  # it follows the initial of a genus: "coli"
 # The flags of a gap.
 PLUS = 512
 MINUS = 1024
 JOINING = 2048  # the words on either side may be one, or the first may own the gap's apostrophe
-CLOSING = 4096  # it may end a bracket's first item: ")" or ";". No flag is higher.
+CLOSING = 4096  # it may end a bracket's first item: ")" or ";". No gap's flag is higher.
 
 # A word's inflection. PLURAL is also that of a verb such as "causes".
 PLAIN, PLURAL, MODIFYING = INFLECTIONS = range(3)
@@ -81,14 +85,15 @@ PIECE = np.dtype(
         ("form", "<u8"),
         ("stem", "<u8"),
         ("flags", "<u2"),
-        ("inflection", "<u2"),  # PLAIN, PLURAL or MODIFYING
+        ("inflection", "u1"),  # PLAIN, PLURAL or MODIFYING
+        ("cut", "u1"),  # the length of a FUSED word's first part
         ("initial", "u1"),  # the low byte of the first letter
         ("shape", "u1"),  # a Kind or a Gap
         ("bonds_after", "u1"),  # a bit for each of the language's bonds that the word can start
         ("bonds_before", "u1"),  # ... and can finish
     ]
 )
-_pack = Struct("<QQQHHBBBB").pack
+_pack = Struct("<QQQHBBBBBB").pack
 
 _LISTS = {
     "stop_words": STOP,
@@ -107,7 +112,7 @@ _SLOT_BITS = 18
 
 _APOSTROPHE = f"['’´`′{LETTER_APOSTROPHE}]"
 _GAPS = {
-    Gap.SPACE: r"(?:[^\S\t\n\r\v\f\x85\u2028\u2029]|[\u200b\u2060\ufeff])++",
+    Gap.SPACE: r"(?:[^\S\t\n\r\v\f\x85\u2028\u2029]|[\u200b\u2060\ufeff])*+",
     Gap.LINE: LINE_BREAK,
     Gap.HYPHEN: f"{_APOSTROPHE}?[{HYPHENS}\u2012\u2013\u2212_]",  # also that of "3'-end"
     Gap.LINE_HYPHEN: f"[{HYPHENS}]{LINE_BREAK}",
@@ -141,9 +146,9 @@ def _describe_gap(key: int, gap: str) -> bytes:
         flags = PLUS if sign[1] else MINUS
         gap = "-" if gap[1:] in ("", "/") else gap[1:]  # CD4+CD25+ and Na+/K+ are compounds
         shape = _gap_shape(gap)
-    if gap[0] in ")];,":
+    if gap.startswith((")", "]", ";", ",")):
         flags |= CLOSING
-    return _pack(key, 0, 0, flags, PLAIN, 0, shape, 0, 0)
+    return _pack(key, 0, 0, flags, PLAIN, 0, 0, shape, 0, 0)
 
 
 def _gap_shape(gap: str) -> int:
@@ -160,7 +165,8 @@ class Pieces:
 
     def __init__(self, language: Language, prepared: bool = True) -> None:
         self._language = language
-        self._stem = Stemmer.Stemmer(language.data["stemmer"], 0).stemWord
+        stemmer = language.data["stemmer"]
+        self._stem = Stemmer.Stemmer(stemmer, 0).stemWord if stemmer else str
         self._flags = {"": STOP}
         for name, flag in _LISTS.items():
             for word in language.words(name):
@@ -198,12 +204,22 @@ class Pieces:
         with self._lock:
             return np.frombuffer(self._describe_word(0, word), PIECE)
 
+    def describe_gap(self, gap: str) -> Records:
+        """The PIECE of a gap that is not a run of the text."""
+        return np.frombuffer(_describe_gap(0, gap), PIECE)
+
     def _describe_word(self, key: int, word: str) -> bytes:
         language = self._language
         folded = fold(word[:_LONGEST_WORD])
         kind = _kind(word, folded, language)
         flags = self._flags.get(folded, 0) if len(word) <= _LONGEST_WORD else STOP
-        if kind == Kind.SYMBOL:
+        cut = 0
+        if language.informal and len(word) <= _LONGEST_WORD:
+            form, ordinary = language.form(folded), True
+            kind, flags = self._informal(word, folded, form, language.informal)
+            cut = language.informal.cut(folded) if len(folded) == len(word) else 0
+            flags |= FUSED if cut else 0
+        elif kind == Kind.SYMBOL:
             form, ordinary, flags = self._symbol(word, folded, flags)
         else:
             form, ordinary = language.form(folded), True
@@ -215,7 +231,7 @@ class Pieces:
         before = 0
         if len(word) <= _LONGEST_BONDED and self._any_second(word):
             before = sum(1 << bit for bit, second in enumerate(self._seconds) if second(word))
-        after = self._bonds.get(folded, 0)
+        after = self._bonds.get(form if language.informal else folded, 0)
         form_hash = hash_word(form)
         stem_hash = form_hash if stem == form else hash_word(stem)
         initial = ord(folded[:1] or " ") & 0xFF
@@ -224,7 +240,34 @@ class Pieces:
             inflection = PLURAL
         elif kind != Kind.SYMBOL and folded[2:].endswith(language.modifier_endings):
             inflection = MODIFYING
-        return _pack(key, form_hash, stem_hash, flags, inflection, initial, kind, after, before)
+        return _pack(
+            key, form_hash, stem_hash, flags, inflection, cut, initial, kind, after, before
+        )
+
+    def _informal(self, word: str, folded: str, form: str, informal: Informal) -> tuple[int, int]:
+        """The kind and flags of a word that is typed freely. Both go by its standard form."""
+        language, flags = self._language, self._flags.get(form, 0)
+        if form != folded:
+            word = word.replace("2", "").replace("²", "") or word
+        if word in informal.homonyms:
+            flags |= SHOUTED | ACRONYM
+        elif len(word) > 1 and word.isupper() and word.isalpha():
+            small = language.usage(form)
+            long = len(word) > _LONGEST_ACRONYM or (len(word) > 4 and small >= _ORDINARY_USAGE)
+            ordinary = long or small > max(_ORDINARY_USAGE, 20 * language.usage(word))
+            if flags & STOP or (ordinary and form not in language.shortenings):
+                word, flags = word.lower(), flags | SHOUTED
+        kind = _kind(word, fold(word), language)
+        if kind == Kind.LOWER and flags & STOP:
+            kind = Kind.FUNCTION
+        if kind == Kind.INITIAL:  # the Y of "kromosom Y" is no "ya"
+            flags = 0
+        if (form in informal.detached and not word.istitle()) or folded in (
+            "2",
+            *informal.suffixes,
+        ):
+            flags |= ENCLITIC
+        return kind, flags | (EPITHET if form in informal.epithets else 0)
 
     def _symbol(self, word: str, folded: str, flags: int) -> tuple[str, bool, int]:
         """A symbol's form, whether it inflects as an ordinary word does, and its flags.

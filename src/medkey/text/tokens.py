@@ -7,7 +7,7 @@ links are GLUE, so it matches "SARS CoV 2" and yet is never cut. Python loops on
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, product
 
 import numpy as np
 
@@ -15,11 +15,14 @@ from medkey.arrays import Hashes, Indices, Integers, Mask, Records, run_bounds
 from medkey.lazy import lazy
 from medkey.text import context, links, pieces
 from medkey.text.context import Draft
-from medkey.text.hashing import RunHasher
+from medkey.text.echoes import Echoes
+from medkey.text.hashing import RunHasher, hash_word
+from medkey.text.informal import Informal
 from medkey.text.language import ACCENTS, load_language
 from medkey.text.mending import LETTER_APOSTROPHE, mend
 
 _BETWEEN_TEXTS = "\n\n"
+_MOST_CUTS = 2  # rounds of putting back missing spaces: "usia25tahun" needs two
 
 
 @dataclass
@@ -102,19 +105,30 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     text = _BETWEEN_TEXTS.join(["", *texts, ""])
     margin = len(_BETWEEN_TEXTS)
     offsets = np.array(list(accumulate((len(each) + margin for each in texts), initial=margin)))
-    bounds, keys = split(text)
-    describer = _describer(language)
-    described = describer.describe(text, bounds, keys)
-    present = int(np.bitwise_or.reduce(described["flags"]))
+    codes, lexicon, describer = _codes(text), load_language(language), _describer(language)
+    bounds, hasher = _bounds(codes), RunHasher(codes)
+    for cuts in range(_MOST_CUTS + 1):
+        described = describer.describe(text, bounds, hasher.between(bounds))
+        present = int(np.bitwise_or.reduce(described["flags"]))
+        if not present & pieces.FUSED or cuts == _MOST_CUTS:
+            break
+        at = described["cut"].nonzero()[0].repeat(2)  # an empty gap comes between the two words
+        bounds = np.insert(bounds, at + 1, bounds[at] + described["cut"][at])
+    del hasher
     words, gaps = described[1::2], described[::2]
     start, end = bounds[1:-1:2].copy(), bounds[2::2].copy()
     if present & pieces.JOINING:
         words, gaps, start, end = context.join_words(
-            words, gaps, start, end, text, describer, load_language(language)
+            words, gaps, start, end, text, describer, lexicon
         )
         present |= int(np.bitwise_or.reduce(words["flags"]))
-    link = links.link(words["shape"], gaps["shape"])
+    if lexicon.informal:
+        echoes = Echoes(words, gaps, start, end, text, describer, lexicon.informal)
+        words, gaps, start, end = echoes.join(codes)
+    link = links.link(words["shape"], gaps["shape"], lexicon.informal is not None)
     draft = Draft(words, gaps, link, start, end)
+    if present & pieces.EPITHET:
+        context.bind_species(draft)
     if present & (pieces.PLUS | pieces.MINUS):
         context.take_signs(draft)
     stop = context.bind_compounds(draft)
@@ -122,6 +136,8 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
         context.free_labels(draft, stop)
     if present & pieces.ACRONYM:
         context.free_acronyms(draft, stop)
+    if lexicon.informal:
+        context.stop_courtesies(draft, stop, _courtesies(lexicon.informal))
     return Tokens(
         language, text, offsets, start.searchsorted(offsets), start, end, words, gaps, link, stop
     )
@@ -129,10 +145,25 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
 
 def split(text: str) -> tuple[Indices, Hashes]:
     """The bounds between the words and gaps of a text, and the hash of each piece."""
-    # A NUL would add nothing to a piece's hash.
-    codes = np.frombuffer(text.replace("\0", "\1").encode("utf-32-le", "surrogatepass"), "<u4")
-    bounds = run_bounds(_word_characters().take(codes, mode="clip"))
+    codes = _codes(text)
+    bounds = _bounds(codes)
     return bounds, RunHasher(codes).between(bounds)
+
+
+def _codes(text: str) -> Integers:
+    # A NUL would add nothing to a piece's hash.
+    return np.frombuffer(text.replace("\0", "\1").encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def _bounds(codes: Integers) -> Indices:
+    return run_bounds(_word_characters().take(codes, mode="clip"))
+
+
+@cache
+def _courtesies(informal: Informal) -> Hashes:
+    pairs = [pair for lists in informal.courtesies for pair in product(*lists)]
+    forms = np.array([[hash_word(informal.form(w)) for w in pair] for pair in pairs], np.uint64)
+    return np.sort(context.pair_keys(*forms.T))
 
 
 @cache

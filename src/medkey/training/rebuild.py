@@ -67,7 +67,7 @@ def rebuild(
     train = {kind: _read(files[kind, "train"], progress) for kind in KINDS}
     if usage is not None:
         texts = [document.text for kind in KINDS for document in train[kind]]
-        _save(usage / language.USAGE_FILE, count_usage(texts))
+        _save(usage / language.USAGE_FILE, count_usage(texts, language.Language(LANGUAGE)))
         _save(usage / COMMON_FILE, common_pieces(texts, language.Language(LANGUAGE)))
     for method in methods:
         kinds = _KINDS_USED.get(method, ("fulltext",))
