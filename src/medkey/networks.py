@@ -1,7 +1,6 @@
 """Running an exported network. This is the only place that imports onnxruntime."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
@@ -23,14 +22,14 @@ class Network:
         few_shapes: Whether the inputs come in so few shapes that a memory plan is kept for each.
     """
 
-    def __init__(self, path: Path, few_shapes: bool = False) -> None:
+    def __init__(self, content: bytes, few_shapes: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
         options.enable_cpu_mem_arena = False  # it would keep the largest input's memory for good
         options.enable_mem_pattern = few_shapes
         self._session = onnxruntime.InferenceSession(
-            path.read_bytes(), options, providers=["CPUExecutionProvider"]
+            content, options, providers=["CPUExecutionProvider"]
         )
         self._output = [self._session.get_outputs()[0].name]
 

@@ -133,11 +133,11 @@ def test_the_exported_judge_equals_its_weights():
         [*journal(3, 0)],
     )
     load_weights(judge, model.array("judge_weights"))
-    screen = Network(model.path("screen"))
+    screen = Network(model.path("screen").read_bytes())
     pools = lessons.measure(articles, counted(articles), "", quiet, None)
     batch = lessons.for_judge(pools, lambda measures: screen(measures=measures))
     inputs = fitting.judge_inputs(batch, torch.tensor(model.array("vectors")))
-    exported = Network(model.path("judge"))(**{name: x.numpy() for name, x in inputs.items()})
+    exported = Network(model.path("judge").read_bytes())(**{name: x.numpy() for name, x in inputs.items()})
     assert exported.shape == (3 * shortlist.SIZE,)
     assert exported == pytest.approx(judge.eval()(**inputs).detach().numpy(), abs=1e-3)
 

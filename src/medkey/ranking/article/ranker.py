@@ -37,8 +37,8 @@ class ArticleRanker(Ranker):
         super().__init__(model)
         self.corpus = Corpus.load(model)
         self.vectors: Integers = model.array("vectors")
-        self.screen = Network(model.path("screen"))
-        self.judge = Network(model.path("judge"), few_shapes=True)
+        self.screen = Network(model.path("screen").read_bytes())
+        self.judge = Network(model.path("judge").read_bytes(), few_shapes=True)
 
     def rank(self, documents: Sequence[Document], top: int | None, explain: bool) -> Ranking:
         surveyed = survey(documents)
