@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,8 +15,9 @@ from medkey.text.tokens import split
 ROOT = Path(__file__).resolve().parents[2]
 
 
-def test_the_prepared_table_is_up_to_date():
-    language = load_language("en")
+@pytest.mark.parametrize("code", ["en", "id"])
+def test_the_prepared_table_is_up_to_date(code):
+    language = load_language(code)
     files = [
         *ROOT.glob("docs/*.md"),
         *ROOT.glob("tests/text/*.py"),
@@ -24,7 +26,7 @@ def test_the_prepared_table_is_up_to_date():
     prose = "\n".join(file.read_text("utf-8") for file in files)
     text = f"\n{prose}\n{prose.upper()}\n{prose.title()}\n"
     bounds, keys = split(text)
-    assert np.isin(np.load(language.folder / COMMON_FILE)["key"], keys).sum() > 2000
+    assert np.isin(np.load(language.folder / COMMON_FILE)["key"], keys).sum() > 1000
     prepared = Pieces(language).describe(text, bounds, keys)
     fresh = Pieces(language, prepared=False).describe(text, bounds, keys)
     stale = sorted({text[bounds[at] : bounds[at + 1]] for at in (prepared != fresh).nonzero()[0]})

@@ -14,14 +14,14 @@ from medkey.text.language import load_language
 from medkey.text.tokens import tokenize
 
 
-def cut(text, link):
+def cut(text, link, language="en"):
     """The text, cut at every link as loose as this one."""
-    tokens = tokenize([text])
+    tokens = tokenize([text], language)
     return [tokens.phrase(*run) for run in pairwise((tokens.link >= link).nonzero()[0])]
 
 
-def stop_words(text):
-    tokens = tokenize([text])
+def stop_words(text, language="en"):
+    tokens = tokenize([text], language)
     return [tokens.phrase(at, at + 1) for at in tokens.stop.nonzero()[0]]
 
 
@@ -149,8 +149,47 @@ def test_an_acronym_broken_over_lines_needs_no_other_in_its_batch():
     assert stop_words("children with AL-\nL") == stop_words("children with AL\u00adL") == ["with"]
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "vitamin C|dan|hepatitis B|pada|diabetes|tipe 2",
+        "infeksi|E. coli|atau|h. pylori",
+        "sakitkepala|bolak - balik|tanpa|antinyeri",
+    ],
+)
+def test_indonesian_compounds_stay_whole(words):
+    assert cut(words.replace("|", " "), links.SPACE, "id") == words.split("|")
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("pusing.saya mual. apa obatnya", ["pusing", "saya mual", "apa obatnya"]),
+        ("sakit y. saya demam", ["sakit y", "saya demam"]),
+        ("minum vitamin C. perut perih", ["minum vitamin C", "perut perih"]),
+        ("DEMAM.SAYA LEMAS", ["DEMAM", "SAYA LEMAS"]),
+        ("suhu 38.5 kata dr. Sari", ["suhu 38.5 kata dr. Sari"]),
+    ],
+)
+def test_indonesian_sentences_need_no_capitals(text, sentences):
+    assert cut(text, links.SENTENCE, "id") == sentences
+
+
+def test_indonesian_punctuation_needs_no_spaces():
+    assert cut("dok,saya Demam+batuk", links.PAUSE, "id") == ["dok", "saya Demam", "batuk"]
+
+
+def test_indonesian_stop_words():
+    polite = "Selamat pagi dokter, sy udh tp bgt, terima kasih ya dokk"
+    assert stop_words(polite, "id") == polite.replace(",", "").split()
+    assert stop_words("darah tinggi, datang bulan, dokter gigi, mual pagi, kromosom Y", "id") == []
+
+
 WORDS = "A ALL AI DS CD4 vitamin D E coli e g s t and St al 3 multiple myeloma MM ͺ \u0301 \ufb01"
-GAPS = [*" \n\r\t\f\0\ud800.,;()[]/&+-'’\u00ad", "-\n", "-\r\n", ". ", "- ", "' ", " (", ") "]
+WORDS += " gatal gatal 2 nya an hati diperut 3hari TD pagi dok kulit² hari atau"
+GAPS = [*"\"” \n\r\t\f\0\ud800.,;()[]/&+-'’\u00ad", "-\n", "-\r\n", ". ", "- ", "' ", " (", ") "]
+GAPS += [" - ", ' " ', ""]
+LANGUAGES = pytest.mark.parametrize("language", ["en", "id"])
 FRAGMENTS = st.tuples(st.sampled_from(["", *WORDS.split()]), st.sampled_from(GAPS + [" "] * 9))
 TEXTS = st.one_of(
     st.lists(FRAGMENTS.map("".join), max_size=30).map("".join),
@@ -158,9 +197,10 @@ TEXTS = st.one_of(
 )
 
 
+@LANGUAGES
 @given(TEXTS)
-def test_tokens_are_ordered_slices_that_miss_no_letter(text):
-    spans = seen(tokenize([text]))["spans"]
+def test_tokens_are_ordered_slices_that_miss_no_letter(language, text):
+    spans = seen(tokenize([text], language))["spans"]
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     assert edges == sorted(edges)
     assert all(text[start:end].strip() == text[start:end] != "" for start, end in spans)
@@ -168,21 +208,23 @@ def test_tokens_are_ordered_slices_that_miss_no_letter(text):
     assert not any(each.isalnum() and each != "\u02bc" and each < "\U00020000" for each in between)
 
 
+@LANGUAGES
 @given(st.lists(TEXTS, max_size=6))
-def test_a_text_is_read_alike_in_any_batch(texts):
-    batch = tokenize(texts)
+def test_a_text_is_read_alike_in_any_batch(language, texts):
+    batch = tokenize(texts, language)
     for number, text in enumerate(texts):
-        assert seen(batch, number) == seen(tokenize([text]))
+        assert seen(batch, number) == seen(tokenize([text], language))
 
 
+@LANGUAGES
 @given(TEXTS)
-def test_a_text_is_read_alike_whatever_the_table_remembers(text):
-    expected = seen(tokenize([text]))
+def test_a_text_is_read_alike_whatever_the_table_remembers(language, text):
+    expected = seen(tokenize([text], language))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(pieces, "_SLOT_BITS", 2)  # nearly every piece evicts another
-        forgetful = pieces.Pieces(load_language("en"), prepared=False)
-        patch.setattr("medkey.text.tokens._describer", lambda language: forgetful)
-        assert seen(tokenize([text])) == seen(tokenize([text])) == expected
+        forgetful = pieces.Pieces(load_language(language), prepared=False)
+        patch.setattr("medkey.text.tokens._describer", lambda _: forgetful)
+        assert seen(tokenize([text], language)) == seen(tokenize([text], language)) == expected
 
 
 def test_threads_read_alike():

@@ -74,12 +74,20 @@ def join_words(
     return words.take(at[:-1]), gaps.take(at), start[at[:-1]], end[at[1:] - 1]
 
 
-def take_signs(draft: Draft) -> None:
+def hyphenate_fused(words: Records, gaps: Records, start: Indices, end: Indices) -> None:
+    """Make a compound of "sakitkepala". A phrase may part "diperut" and "3hari", but not that."""
+    content = (words["flags"] & pieces.STOP == 0) & (words["shape"] != Kind.NUMBER)
+    gaps["shape"][1:-1][(end[:-1] == start[1:]) & content[:-1] & content[1:]] = Gap.HYPHEN
+
+
+def take_signs(draft: Draft, informal: bool) -> None:
     """Make the sign of "CD4+" or "HER2-" part of its token; any other sign is punctuation."""
     signs = draft.gaps["flags"][1:] & (pieces.PLUS | pieces.MINUS)
     at = signs.nonzero()[0]
     kind, sign = draft.words["shape"][at], signs[at]
     own = np.where(sign == pieces.PLUS, _TAKES_PLUS[kind], kind == Kind.SYMBOL)
+    if informal:  # "Demam+batuk" is a list, though Na+ is an ion
+        own &= (kind != Kind.CAPITALISED) | (draft.end[at] - draft.start[at] <= 2)
     for place in own.nonzero()[0].tolist():
         own[place] = sign.item(place) == pieces.PLUS or not _hangs(draft, at.item(place))
     loose = at[~own] + 1
@@ -126,12 +134,16 @@ def free_labels(draft: Draft, stop: Mask) -> None:
         stop[at[~(opening | in_title_case)]] = False
 
 
-def free_acronyms(draft: Draft, stop: Mask) -> None:
-    """Set "ALL" and "AIDS" apart from "all" and "aids", unless a neighbour is in capitals too."""
+def free_acronyms(draft: Draft, stop: Mask, informal: bool) -> None:
+    """Set "ALL" and "AIDS" apart from "all" and "aids", unless a neighbour is in capitals too.
+
+    Where whole texts are typed in capitals, a neighbour across punctuation counts as well.
+    """
     flags = draft.words["flags"]
     shouted = np.zeros(len(flags) + 2, np.bool_)
     shouted[1:-1] = flags & pieces.SHOUTED
-    in_a_run = shouted[:-1] & shouted[1:] & (draft.link == links.SPACE)
+    near = draft.link < links.PARAGRAPH if informal else draft.link == links.SPACE
+    in_a_run = shouted[:-1] & shouted[1:] & near
     at = np.logical_and(flags & pieces.ACRONYM, ~(in_a_run[:-1] | in_a_run[1:])).nonzero()[0]
     stop[at] = False
     _mark(draft.words, at, _ACRONYM_MARK)
@@ -150,7 +162,7 @@ def stop_courtesies(draft: Draft, stop: Mask, courtesies: Hashes) -> None:
     forms = draft.words["form"]
     _, found = find(courtesies, pair_keys(forms[:-1], forms[1:]))
     free = draft.link != links.GLUE
-    at = (found & (draft.link[1:-1] == links.SPACE) & free[:-2] & free[2:]).nonzero()[0]
+    at = (found & (draft.link[1:-1] <= links.PAUSE) & free[:-2] & free[2:]).nonzero()[0]
     stop[at] = stop[at + 1] = True
 
 

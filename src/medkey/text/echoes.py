@@ -11,7 +11,7 @@ from medkey.text.language import fold
 from medkey.text.mending import HYPHENS
 from medkey.text.pieces import Gap, Kind
 
-_DITTO = re.compile(r""" ?(?:["”]|''|’’)""")
+_DITTO = re.compile(r"""["”]|''|’’""")
 _QUOTES = re.compile(r"""["“”]|''|’’|‘‘""")
 _DITTO_CODES = np.zeros(0x2020, np.bool_)
 _DITTO_CODES[[ord(mark) for mark in "\"”'’"]] = True
@@ -47,8 +47,7 @@ class Echoes:
         """The words, gaps, starts and ends once joined. `codes` are the text's code points."""
         start, end, text = self._start, self._end, self._text
         likely = self._likely(codes)
-        after = end + (codes.take(end) == ord(" "))
-        for at in _DITTO_CODES.take(codes.take(after), mode="clip").nonzero()[0].tolist():
+        for at in _DITTO_CODES.take(codes.take(end), mode="clip").nonzero()[0].tolist():
             if self._take_ditto(at) and at < len(likely):
                 likely[at] = True
         kept = np.ones(len(self._gaps), np.bool_)
@@ -71,7 +70,7 @@ class Echoes:
         alike |= words["flags"][1:] & pieces.ENCLITIC > 0
         alike |= self._gaps["flags"][1:-1] == pieces.MINUS
         likely: Mask = (alike & (shapes == Gap.SPACE)) | _DASHED.take(shapes)
-        likely &= words["shape"][:-1] != Kind.NUMBER
+        likely &= (words["shape"][:-1] != Kind.NUMBER) | (words["flags"][:-1] & pieces.ENCLITIC > 0)
         return likely
 
     def _written(self, at: int) -> str:
@@ -85,7 +84,7 @@ class Echoes:
             if right == "2":
                 repeats = written == "²" or (not dashed and self._is_loose_two(at, left))
                 return left.isalpha() and repeats and self._double(at, left, after_head)
-            return right not in informal.suffixes or at - 1 in self._doubled
+            return at - 1 in self._doubled or not (right in informal.suffixes or left == "2")
         if len(left) < 2 or not (left + right).isalpha():
             return False
         forms = self._words["form"]
@@ -99,28 +98,23 @@ class Echoes:
     def _is_loose_two(self, at: int, left: str) -> bool:
         """Whether the "2" of "gatal 2" repeats the word. That of "gatal 2 hari" does not."""
         informal = self._informal
-        if not informal.is_often_doubled(left):
-            return False
         for ahead in (at + 1, at + 2):  # "2 atau 3 hari"
             if self._gaps["shape"].item(ahead) == Gap.PARAGRAPH:
                 break
             word = fold(self._written(ahead))
+            if word in informal.suffixes:  # "deg 2 an"
+                return left not in informal.counted
             if word[:1].isdigit() or informal.form(word) in informal.measures:
                 return False
             if not self._words["flags"].item(ahead) & pieces.SUSPENDER:
                 break
-        return True
+        return informal.is_often_doubled(left)
 
     def _take_ditto(self, at: int) -> bool:
         """Make a quotation mark that closes nothing part of the word that it repeats: gatal"."""
         text, end = self._text, self._end.item(at)
         mark, word = _DITTO.match(text, end), fold(self._written(at))
-        if not mark or len(word) < 3 or not word.isalpha():
-            return False
-        spaced = mark[0][0] == " "
-        if spaced and (text[mark.end()].isalnum() or not self._informal.is_often_doubled(word)):
-            return False
-        if self._is_quoting(end):
+        if not mark or len(word) < 3 or not word.isalpha() or self._is_quoting(end):
             return False
         self._double(at, word, False)
         self._redescribe(at, word)
@@ -130,18 +124,14 @@ class Echoes:
         return True
 
     def _is_quoting(self, place: int) -> bool:
-        """Whether a quotation is open at a place: the paragraph's last mark follows no word."""
+        """Whether a quotation is open at a place: the paragraph's last mark opens one."""
         before = self._text[max(0, place - _LONGEST_QUOTATION) : place].rpartition("\n\n")[2]
         marks = list(_QUOTES.finditer(before))
         if not marks:
             return False
-        last = marks[-1]
-        if before[last.end() : last.end() + 1].isspace():  # only a text of spaced tokens opens so
-            words = before[: last.start()].rsplit(maxsplit=1)[-1:]
-            repeats = any(self._informal.is_often_doubled(fold(word)) for word in words)
-            spaced = not before[: last.start()][-1:].strip()
-            return spaced and len(marks) % 2 == 1 and not repeats
-        return not before[: last.start()][-1:].isalnum()
+        start, end = marks[-1].span()
+        ahead, behind = before[end : end + 1], before[start - 1 : start]
+        return not behind.strip() or (ahead.isalnum() and not behind.isalnum())
 
     def _double(self, at: int, left: str, after_head: bool) -> bool:
         self._doubled.add(at)

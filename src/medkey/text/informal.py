@@ -19,6 +19,7 @@ _STRETCHED = re.compile(r"([a-z])\1\1+")
 _STRETCHED_END = re.compile(r"([a-z])\1+$")
 _ROMAN = re.compile("[ivx]+")
 _NO_FIRST_VOWEL = re.compile("[b-df-hj-np-tv-z]{2}[a-z]{3}")
+_SYLLABLE = re.compile("[a-z]{0,2}[aeiou]")
 _DOUBLED = re.compile(r"([a-z]{3,})(?:2|\1)([a-z]*)")
 _WITH_NUMBER = re.compile(r"([a-z]*)([0-9]+)([a-z]*)")
 
@@ -52,7 +53,7 @@ class Informal:
         self._prefixes = frozenset(["", *table["prefixes"].split()])
         self._proclitics = frozenset(table["proclitics"].split())
         self._numbered = frozenset(table["numbered"].split())
-        self._counted = self._numbered.union(table["counted"].split())
+        self.counted = self._numbered.union(table["counted"].split())
         self._fixed = fixed | data["slang"].keys()
         self._respell = respell
         self._usage = usage
@@ -79,7 +80,7 @@ class Informal:
         if form in self._fixed:
             return 0
         # "diperutnya" is cut as "diperut" is.
-        letters = form if word.startswith(form) else word
+        letters = form if word.startswith(form) and self._usage(form) else word
         best, most = 0, 0
         for at in range(2, len(letters) - 2):
             left = letters[:at]
@@ -107,12 +108,12 @@ class Informal:
 
     def is_compound(self, left: str, right: str) -> bool:
         """Whether two words are usually written with a hyphen: "bolak-balik"."""
-        return self._usage(f"{left}-{right}") >= _COMMON
+        return self._usage(f"{left}-{right}") >= _KNOWN
 
     def is_often_doubled(self, word: str) -> bool:
         """Whether a loose "2" after a word is more likely to repeat it than to count something."""
         word = self.slang.get(word, word)
-        if word in self._counted:
+        if word in self.counted:
             return False
         return self._doublings(word) >= max(_KNOWN, self._usage(word) / 50)
 
@@ -142,8 +143,9 @@ class Informal:
             return f"{base}-{base}"
         if self._doublings(base) or base in self._fixed:
             return base
-        # HER2 and SGLT2 are symbols.
-        sure = len(base) > 4 or (len(base) == 4 and self._usage(base) >= _VERY_COMMON)
+        # HER2, BRCA2 and SGLT2 are symbols.
+        ordinary = self._usage(base) > _KNOWN * self._usage(base.upper()) and _SYLLABLE.match(base)
+        sure = len(base) > 4 or len(match[2]) > 1 or (len(base) == 4 and ordinary)
         return base if sure and "2" in word else None
 
     def _unstretched(self, word: str) -> str | None:
@@ -151,7 +153,7 @@ class Informal:
             return None
         usage, trimmed = self._usage, _STRETCHED_END.sub(r"\1", word)
         if len(trimmed) < _SHORTEST_BASE:  # "yaa" is stretched, but BBB and PDD are acronyms
-            vowel = trimmed[-1] in "aeiou" and trimmed != word
+            vowel = trimmed[1:] in ("a", "i", "o", "u") and trimmed != word
             return trimmed if vowel and self._is_word(trimmed, _VERY_COMMON) else None
         once, twice = _STRETCHED.sub(r"\1", trimmed), _STRETCHED.sub(r"\1\1", trimmed)
         readings = [once, twice, _STRETCHED.sub(r"\1\1", word)]
@@ -160,6 +162,10 @@ class Informal:
         best = max(readings, key=usage)
         if _STRETCHED.search(word):
             return best
+        if any(
+            word.endswith(s) and usage(word[: -len(s)]) >= _COMMON for s in self.suffixes if s[1:]
+        ):
+            return None  # "bukaan" is no "bukan"
         clear = usage(best) >= _COMMON * max(usage(word), 1) or best in self.slang
         return best if clear and best != word else None
 
@@ -170,6 +176,8 @@ class Informal:
         clitic = next(each for each in self._clitics if word.endswith(each))
         base = word[: -len(clitic)]
         if clitic == self._clitics[0]:
+            if self._usage(base + clitic[0]) > _COMMON * max(self._usage(base), 1):
+                return base + clitic[0]  # "jawabanya"
             sure = len(base) > _SHORTEST_BASE or base in self.slang or base in self._fixed
             sure = sure or (len(base) == _SHORTEST_BASE and self._is_word(base, _KNOWN))
         else:
@@ -192,7 +200,7 @@ class Informal:
         measured = after in self.measures or (len(after) > 3 and self._is_word(after, _COMMON))
         if not before:
             return match.end(2) if measured else 0
-        counted = before in self._counted and (len(before) > 2 or before in self._numbered)
+        counted = before in self.counted and (len(before) > 2 or before in self._numbered)
         spoken = measured and len(match[1]) > 2 and self._is_word(before, _COMMON)
         return match.end(1) if counted or spoken else 0
 
@@ -208,6 +216,6 @@ class Informal:
         if whole >= _KNOWN or len(right) < 4:
             return 0
         if proclitic:
-            return usage(right) >= _COMMON
+            return usage(right) >= _VERY_COMMON
         long_enough = len(left) > 3 or left in self._fixed
         return long_enough and min(first, usage(right)) >= _VERY_COMMON

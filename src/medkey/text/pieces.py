@@ -262,10 +262,8 @@ class Pieces:
             kind = Kind.FUNCTION
         if kind == Kind.INITIAL:  # the Y of "kromosom Y" is no "ya"
             flags = 0
-        if (form in informal.detached and not word.istitle()) or folded in (
-            "2",
-            *informal.suffixes,
-        ):
+        detached = form in informal.detached and not word.istitle()  # "Ny" is a title
+        if detached or folded == "2" or folded in informal.suffixes:
             flags |= ENCLITIC
         return kind, flags | (EPITHET if form in informal.epithets else 0)
 

@@ -117,6 +117,8 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     del hasher
     words, gaps = described[1::2], described[::2]
     start, end = bounds[1:-1:2].copy(), bounds[2::2].copy()
+    if cuts:
+        context.hyphenate_fused(words, gaps, start, end)
     if present & pieces.JOINING:
         words, gaps, start, end = context.join_words(
             words, gaps, start, end, text, describer, lexicon
@@ -125,17 +127,18 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     if lexicon.informal:
         echoes = Echoes(words, gaps, start, end, text, describer, lexicon.informal)
         words, gaps, start, end = echoes.join(codes)
-    link = links.link(words["shape"], gaps["shape"], lexicon.informal is not None)
+    informal = lexicon.informal is not None
+    link = links.link(words["shape"], gaps["shape"], informal)
     draft = Draft(words, gaps, link, start, end)
     if present & pieces.EPITHET:
         context.bind_species(draft)
     if present & (pieces.PLUS | pieces.MINUS):
-        context.take_signs(draft)
+        context.take_signs(draft, informal)
     stop = context.bind_compounds(draft)
     if present & pieces.LABEL:
         context.free_labels(draft, stop)
     if present & pieces.ACRONYM:
-        context.free_acronyms(draft, stop)
+        context.free_acronyms(draft, stop, informal)
     if lexicon.informal:
         context.stop_courtesies(draft, stop, _courtesies(lexicon.informal))
     return Tokens(

@@ -39,3 +39,8 @@ def in_batches(
     for start, batch in intake.batches(iter(documents)):
         yield batch
         progress(stage, start + len(batch), len(documents))
+
+
+def named(name: str, progress: Progress) -> Progress:
+    """A Progress that puts a name before each stage's."""
+    return lambda stage, done, total: progress(f"{name}: {stage}", done, total)
