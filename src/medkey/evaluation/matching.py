@@ -1,7 +1,8 @@
 """When two phrases count as the same keyphrase.
 
-Sarkar (2013) compares phrases after Porter stemming. Evaluation and the labels that training
-learns from both use this key.
+Sarkar (2013) compares English phrases after Porter stemming. Indonesian phrases are compared as
+they are written, apart from case and punctuation. Evaluation and the labels that training learns
+from both use this key.
 """
 
 import re
@@ -24,22 +25,22 @@ def _stem(word: str) -> str:
     return stem
 
 
-def match_key(phrase: str) -> str:
-    """The phrase's lower-case Porter stems, without punctuation; empty if it has no word.
+def match_key(phrase: str, language: str = "en") -> str:
+    """The phrase's lower-case words, stemmed in English; empty if it has no word.
 
-    >>> match_key("Alzheimer's Diseases")
-    'alzheim diseas'
+    >>> match_key("Alzheimer's Diseases"), match_key("Gatal-gatal di anus", "id")
+    ('alzheim diseas', 'gatal gatal di anus')
     """
-    folded = unicodedata.normalize("NFKC", phrase).lower()
-    return " ".join([stem for stem in map(_stem, _NOT_A_WORD.split(folded)) if stem])
+    words = _NOT_A_WORD.split(unicodedata.normalize("NFKC", phrase).lower())
+    return " ".join(filter(None, map(_stem, words) if language == "en" else words))
 
 
-def distinct_keys(phrases: Iterable[str]) -> list[str]:
+def distinct_keys(phrases: Iterable[str], language: str = "en") -> list[str]:
     """The phrases' keys in order, without repeats and without phrases that have no word."""
-    return [key for key in dict.fromkeys(map(match_key, phrases)) if key]
+    return [key for key in dict.fromkeys(match_key(p, language) for p in phrases) if key]
 
 
-def present_keys(keys: Iterable[str], text: str) -> set[str]:
-    """The keys whose stems stand next to each other somewhere in the text."""
-    stems = f" {match_key(text)} "
-    return {key for key in keys if f" {key} " in stems}
+def present_keys(keys: Iterable[str], text: str, language: str = "en") -> set[str]:
+    """The keys whose words stand next to each other somewhere in the text."""
+    words = f" {match_key(text, language)} "
+    return {key for key in keys if f" {key} " in words}
