@@ -15,6 +15,12 @@ from medkey.readers.columns import USUAL, Columns
 
 __all__ = ["Columns", "read"]
 
+_HIDDEN = (".", "~$", "__MACOSX")
+"""How the names of hidden files, Office's lock files and macOS's copies begin."""
+
+_PAGES = (".html", ".htm")
+"""A browser saves such a page's scripts and frames in a folder beside it."""
+
 _NAMES_SHOWN = 3
 _SENTENCE_WORDS = 4
 
@@ -60,7 +66,7 @@ def read_stream(
     try:
         with streams.explained(name):
             head, content = streams.unpack(stream)
-            for document in formats.reader_for(name, head)(content, name):
+            for document in formats.reader_for(name, head, columns)(content, name):
                 if document.id is None:
                     identifier = (document.origin or name).replace(name, label, 1)
                     document = replace(document, id=identifier)
@@ -89,17 +95,19 @@ def supported_files(folder: Path) -> list[Path]:
     others: list[Path] = []
     failures: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=failures.append):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+        pages = {name.rpartition(".")[0] + "_files" for name in names if name.endswith(_PAGES)}
+        folders[:] = [
+            name for name in folders if not name.startswith(_HIDDEN) and name not in pages
+        ]
         others += filter(os.path.islink, (Path(parent, name) for name in folders))
         for name in names:
-            if not name.startswith("."):
+            if not name.startswith(_HIDDEN):
                 (found if formats.is_supported(name) else others).append(Path(parent, name))
     if others:
         shown = [path.relative_to(folder).as_posix() for path in sorted(others)[:_NAMES_SHOWN]]
         more = f" and {len(others) - len(shown):,} more" if len(others) > len(shown) else ""
         warnings.warn(
-            f"{folder}: passed over what is not a {formats.SUPPORTED} file: "
-            f"{', '.join(shown)}{more}",
+            f"{folder}: passed over what is not a supported file: {', '.join(shown)}{more}",
             stacklevel=2,
         )
     return sorted(found + [Path(failure.filename) for failure in failures])

@@ -16,6 +16,11 @@ def is_words(value: object) -> TypeGuard[list[str]]:
     return isinstance(value, list) and set(map(type, value)) <= {str}
 
 
+def is_labelled(record: Mapping[str, object]) -> bool:
+    """Whether the record has a list under one of `NAMES`."""
+    return any(isinstance(record[name], list) for name in NAMES.intersection(record))
+
+
 def annotated(document: Document, record: Mapping[str, object]) -> Document:
     """`document` with the record's labels, or with `label_error` set. Names are in lower case.
 
@@ -82,7 +87,7 @@ def _entry(entry: object, what: str) -> tuple[Span, str]:
     match entry:
         case [int(start), int(end)] | [int(start), int(end), None]:
             return (start, end), ""
-        case [int(start), int(end), str(kind)]:
+        case [int(start), int(end), str(kind), *_]:
             return (start, end), kind
     raise InputError(f"{what} must be [start, end] or [start, end, type]")
 

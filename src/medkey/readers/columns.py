@@ -1,9 +1,77 @@
 """Which of a record's columns hold what."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Self
 
-from medkey.errors import UsageError
+from medkey.errors import InputError, UsageError
+
+_QUESTION = "question questiontext questionbody questioncontent pertanyaan isipertanyaan tanya"
+_NAMES = {
+    "id": "id postid questionid recordid docid documentid articleid paperid threadid tweetid"
+    " idpertanyaan key eid utuniquewosid utuniqueid lensid pui accessionnumber centralid",
+    "title": "title articletitle documenttitle primarytitle papertitle itemtitle posttitle"
+    " questiontitle threadtitle topictitle judul judulartikel judulpertanyaan judulpenelitian",
+    "abstract": "abstract abstracts abstracttext abstractnote abstrak intisari",
+    "body": f"body text fulltext selftext {_QUESTION} post posttext postbody postcontent content"
+    " contents message tweet patientquestion isi teks konten isiartikel keluhan pesan postingan",
+    "keywords": "keyphrases authorkeywords keywords keyword katakunci frasakunci manualtags",
+    "year": "year publicationyear pubyear yearpublished tahun tahunterbit tahunpublikasi"
+    " publicationdate datepublished dateofpublication pubdate published date createdat created"
+    " createdutc postedat postdate questiondate timestamp tanggal tgl waktu",
+    "type": "documenttype publicationtype itemtype referencetype",
+    "authors": "authors authornames author penulis pengarang",
+    "journal": "journal sourcetitle journalbook journaltitle publicationtitle jurnal namajurnal",
+    "volume": "volume",
+    "issue": "issue issuenumber",
+    "pages": "pages halaman pagestart startpage firstpage",
+    "last_page": "pageend endpage lastpage",
+    "doi": "doi",
+    "pmid": "pmid pubmedid medlinepmid",
+    "url": "url link externalurl embaselink tautan",
+}
+"""The usual names of each role, best first, in lower case and with letters and digits alone."""
+
+_LAST_RESORT = {
+    "body": "description deskripsi summary ringkasan review ulasan comment komentar kalimat",
+    "title": "subject subjek headline",
+}
+"""Names that mean the text only where no better column does."""
+
+WEB_OF_SCIENCE = {
+    "UT": "id",
+    "TI": "title",
+    "AB": "abstract",
+    "DE": "keywords",
+    "PY": "year",
+    "DT": "type",
+    "AU": "authors",
+    "SO": "journal",
+    "VL": "volume",
+    "IS": "issue",
+    "BP": "pages",
+    "EP": "last_page",
+    "DI": "doi",
+    "PM": "pmid",
+}
+
+TEXT_ROLES = ("title", "abstract", "body")
+
+_RANKED = {
+    name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
+}
+_SPELLED_OUT = {tag.lower(): _NAMES[role].split()[0] for tag, role in WEB_OF_SCIENCE.items()}
+_PUNCTUATION = re.compile(r"[\W_]+")
+NOT_THE_TEXT = re.compile(
+    r"answer|repl(y|ies)|respon|jawab|tanggapan|balasan|do[ck]t[oe]r|comment|komentar|note|catatan"
+    r"|reference|citation|affiliation|address|funding|author|term|keyphrase|keyword|reason|abstra",
+    re.IGNORECASE,
+)
+"""Columns that may hold prose, but not the record's own."""
+
+_PROSE_WORDS = 20
+_NAME_LENGTH, _NAME_WORDS = 60, 6
 
 
 class Columns(NamedTuple):
@@ -24,3 +92,108 @@ class Columns(NamedTuple):
 
 
 USUAL = Columns()
+
+
+class Layout(NamedTuple):
+    """Where a record's parts are.
+
+    Attributes:
+        roles: For each role that is present, its columns. The first that is filled in counts.
+        joined: Whether the user named the text's columns, so that all of a role's count.
+        missing: The names that the user gave and the record lacks.
+    """
+
+    names: tuple[str, ...]
+    roles: dict[str, list[int]]
+    joined: bool
+    missing: tuple[str, ...]
+
+    @property
+    def has_text(self) -> bool:
+        return not self.roles.keys().isdisjoint(TEXT_ROLES)
+
+    def check(self, noun: str) -> None:
+        """Raise an InputError that lists the columns, unless all that is needed is there."""
+        if self.missing:
+            raise InputError(f'no {noun} is named "{self.missing[0]}"; {self.listing(noun)}')
+        if not self.has_text:
+            raise InputError(
+                f"no {noun} has a usual name for a text, such as title, abstract or text; "
+                f"{self.listing(noun)}; name the text's with --text-column"
+            )
+
+    def listing(self, noun: str) -> str:
+        """The names for a message; none if they look like a record, which is never quoted."""
+        names = [name.strip() for name in self.names if name.strip()]
+        if any(len(name) > _NAME_LENGTH or len(name.split()) > _NAME_WORDS for name in names):
+            return f"the {noun}s seem to have no names, so add a header row"
+        return f"the {noun}s are {', '.join(map(repr, names)) or 'missing'}"
+
+    def overlooked(self, rows: Sequence[Sequence[object]]) -> str | None:
+        """The name of a column of prose, where only a title would be read."""
+        if self.joined or "abstract" in self.roles or "body" in self.roles:
+            return None
+        known = {index for indices in self.roles.values() for index in indices}
+        for index, name in enumerate(self.names):
+            if index not in known and not NOT_THE_TEXT.search(name):
+                cells = [row[index] for row in rows if index < len(row) and row[index]]
+                if 2 * sum(map(_is_prose, cells)) > len(cells):
+                    return name
+        return None
+
+
+@lru_cache(maxsize=64)
+def layout_of(names: tuple[str, ...], columns: Columns = USUAL) -> Layout:
+    """The layout of a header. Letter case, spaces and punctuation do not matter."""
+    keys = list(map(key_of, names))
+    roles = _usual_roles(keys)
+    found = {name: _position(name, names, keys) for name in (*columns.text, columns.id) if name}
+    if columns.text:
+        usual = {index: role for role in TEXT_ROLES for index in roles.pop(role, ())}
+        for index in dict.fromkeys(found[name] for name in columns.text):
+            if index is not None:
+                roles.setdefault(usual.get(index, "body"), []).append(index)
+    if columns.id and (index := found[columns.id]) is not None:
+        roles["id"] = [index]
+    missing = tuple(name for name, index in found.items() if index is None)
+    return Layout(names, roles, bool(columns.text), missing)
+
+
+def key_of(name: str) -> str:
+    """A column's name as it is compared."""
+    return _PUNCTUATION.sub("", name[: 2 * _NAME_LENGTH].lower())
+
+
+def _position(name: str, names: tuple[str, ...], keys: list[str]) -> int | None:
+    if name in names:
+        return names.index(name)
+    return keys.index(key) if (key := key_of(name)) and key in keys else None
+
+
+def _usual_roles(keys: list[str]) -> dict[str, list[int]]:
+    if "ti" in keys and "title" not in keys:  # two-letter tags, where ID means Keywords Plus
+        ignored = "id" if "pt" in keys or "ut" in keys else ""
+        keys = [_SPELLED_OUT.get(key, key) if key != ignored else "" for key in keys]
+    roles: dict[str, list[int]] = {}
+    for (role, _), index in sorted(
+        (_RANKED[key], i) for i, key in enumerate(keys) if key in _RANKED
+    ):
+        roles.setdefault(role, []).append(index)
+    for role in ("title", "abstract"):  # of two languages, the one that comes first
+        roles.get(role, []).sort()
+    body = roles.get("body", [])
+    questions = [index for index in body if keys[index] in ("question", "pertanyaan")]
+    if "title" not in roles and 0 < len(questions) < len(body):  # a question, then its details
+        roles["title"], roles["body"] = questions, [each for each in body if each not in questions]
+    for role, names in _LAST_RESORT.items():
+        if role not in roles and "abstract" not in roles:
+            indices = [keys.index(name) for name in names.split() if name in keys]
+            if "title" in roles:  # then a comment is about the record
+                indices = [index for index in indices if not NOT_THE_TEXT.search(keys[index])]
+            if indices and (role == "body" or "body" in roles):
+                roles[role] = indices
+    return roles
+
+
+def _is_prose(cell: object) -> bool:
+    return isinstance(cell, str) and sum(map(str.islower, cell.split())) >= _PROSE_WORDS

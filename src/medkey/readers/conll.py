@@ -6,14 +6,15 @@ Libraries for these read one dialect each, and stop at the first bad line.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 from typing import BinaryIO
 
 from medkey.documents import Document
 from medkey.errors import InputError
 from medkey.readers.annotations import annotated
+from medkey.readers.decoding import lines_of
 from medkey.readers.records import broken
-from medkey.readers.text import lines_of
 
 _OUTSIDE = re.compile(r"[o0_-]|n|no|false|none?|(non?|not)[-_ ]?(k|kp|key\w*)|bukan.*")
 _INSIDE = re.compile(r"[1ky]|kp|kw|yes|true|key([-_ ]?(phrase|word)s?)?|(frasa|kata)[-_ ]?kunci")
@@ -39,12 +40,15 @@ def read_conllu(stream: BinaryIO, name: str) -> Iterator[Document]:
 def _documents(stream: BinaryIO, name: str, parse: _Parse) -> Iterator[Document]:
     numbered = enumerate(map(str.strip, lines_of(stream, name)), 1)
     for is_block, group in groupby(numbered, lambda line: _is_content(line[1])):
+        if not is_block:
+            continue
         numbers, lines = zip(*group, strict=True)
-        rows = [line for line in lines if not _is_comment(line)]
-        if not (is_block and rows):
+        rows = [line for line in lines if line[0] != "#" or not _is_comment(line)]
+        if not rows:
             continue
         origin = f"{name}, line {numbers[0]}"
-        identifier = next((found[1] for found in map(_IDENTIFIER.match, lines) if found), None)
+        comments = lines[: len(lines) - len(rows)]
+        identifier = next((found[1] for found in map(_IDENTIFIER.match, comments) if found), None)
         try:
             text, record = parse(rows)
         except InputError as error:
@@ -62,8 +66,6 @@ def _is_content(line: str) -> bool:
 
 def _is_comment(line: str) -> bool:
     """A hash sign or a hashtag that is followed by a label is a token."""
-    if not line.startswith("#"):
-        return False
     cells = _cells(line)
     return len(cells) < 2 or ("\t" not in line and ("=" in line or _label(cells[-1]) is None))
 
@@ -72,6 +74,7 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
 
 
+@lru_cache(maxsize=256)
 def _label(label: str) -> tuple[str, str] | None:
     """The label's place in a span (o, b, i, e or s) and its type; None if it is unknown."""
     label = label.lower()

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
 from pathlib import PurePath
 from typing import BinaryIO, NamedTuple, cast
 
 from medkey.documents import Document
 from medkey.errors import InputError
+from medkey.readers.columns import USUAL, Columns
 
 Reader = Callable[[BinaryIO, str], Iterator[Document]]
 
@@ -17,44 +19,57 @@ class Format(NamedTuple):
 
     Attributes:
         extensions: In lower case, separated by spaces.
-        reader: The module of this package that has ``read_<module>(stream, name)``. None marks a
-            format that is recognised only to be refused, rather than misread as one long text.
+        reader: ``module.x`` for this package's ``module.read_x(stream, name)``. None marks a format
+            that is recognised only to be refused, rather than misread as one long text.
         signature: A pattern for the start of content that is plainly of this format.
+        has_columns: Whether the reader takes `columns` too.
+        is_firm: Whether the extension is believed whatever the content looks like.
     """
 
     name: str
     extensions: str
     reader: str | None = None
     signature: bytes | None = None
+    has_columns: bool = False
+    is_firm: bool = False
 
 
-TEXT = Format("text", ".txt .text", "text")
-JSON_LINES = Format("JSON Lines", ".jsonl .ndjson", "jsonl", rb'\{\s*"')
-JSON = Format("JSON", ".json", None, rb'\[\s*\{\s*"')
+_PREAMBLE = rb"(?:[^\r\n]{0,300}+[\r\n]\s*+){0,12}?"
+_PROLOGUE = rb"(?s:<\?.{0,200}?\?>\s*|<!--.{0,2000}?-->\s*){0,5}+"
+_HEADER_ROW = re.compile(_PREAMBLE + rb"(?:[^,;|\t\r\n]{0,60}+[,;|\t](?! ))+[^\r\n]{1,60}+[\r\n]")
 
-_HEADER_ROW = rb'(?i)(?:[^,;\n]{0,40}[,;]){0,40}?"?(?:title|abstract)"?[,;]["\w]'
-"""A row of short cells with a Title or Abstract among them; prose has a space after a comma."""
+TEXT = Format("text", ".txt .text", "text.text")
+TABLE = Format("CSV", ".csv .tsv .tab", "delimited.delimited", rb'"?sep=', has_columns=True)
 
 FORMATS = (
     TEXT,
-    JSON_LINES,
-    Format("JATS XML", ".xml .nxml", "jats", rb"<(\?xml|(!DOCTYPE )?(pmc-)?article)"),
-    Format("PDF", ".pdf", "pdf", rb"%PDF-"),
-    Format("CoNLL", ".conll .iob .bio", "conll"),
-    Format("CoNLL-U", ".conllu", "conll.conllu"),
-    Format("BibTeX", ".bib .bibtex", None, rb"(?i)@(article|book|inproceedings)\s*\{"),
-    Format("CSV and TSV", ".csv .tsv .tab", None, _HEADER_ROW),
-    Format("EndNote", ".enw"),
-    Format("HTML", ".html .htm .xhtml .mhtml", None, rb"(?i)<(!DOCTYPE )?html"),
-    JSON,
-    Format("Markdown", ".md .markdown"),
-    Format("MEDLINE", ".nbib .medline", None, rb"PMID- "),
-    Format("RIS", ".ris", None, rb"(?:.*\n){0,8}TY  - "),
+    Format("PDF", ".pdf", "pdf.pdf", rb"%PDF-", is_firm=True),
+    Format("DOCX", ".docx", "office.office", rb"PK\x03\x04", has_columns=True),
+    Format("XLSX", ".xlsx .xlsm", "office.office", has_columns=True),
+    Format("JSON", ".json", "jsonl.json", rb'(\[\s*)?\{\s*"', has_columns=True, is_firm=True),
+    Format("JSON Lines", ".jsonl .ndjson", "jsonl.json", has_columns=True, is_firm=True),
+    Format("PubMed XML", "", "pubmed.pubmed", rb"(?s)<.{0,4000}?\bPubmed(Book)?Article(Set)?\b"),
+    Format("HTML", ".html .htm .xhtml", "pages.html", _PROLOGUE + rb"(?i:<(!DOCTYPE )?html)"),
+    Format("JATS XML", ".xml .nxml", "jats.jats", rb"<(\?xml|(!DOCTYPE )?(pmc-)?article)"),
+    Format("Markdown", ".md .markdown", "pages.markdown", is_firm=True),
+    Format("MEDLINE", ".nbib .medline", "tagged.medline", _PREAMBLE + rb"PMID- ?\d|OWN - "),
+    Format("RIS", ".ris", "tagged.ris", _PREAMBLE + rb"TY  ?- +[A-Za-z]+\s*[\r\n]"),
+    Format("Web of Science", ".ciw", "tagged.wos", _PREAMBLE + rb"(FN .*\s+VR \d|PT [A-Z]\s+AU )"),
+    Format(
+        "BibTeX",
+        ".bib .bibtex",
+        "bibtex.bibtex",
+        _PREAMBLE + rb"@[A-Za-z]+ ?\{([^,{}]{0,200},)?\s*[\w-]+\s*=",
+    ),
+    TABLE,
+    Format("CoNLL", ".conll .iob .bio", "conll.conll", is_firm=True),
+    Format("CoNLL-U", ".conllu", "conll.conllu", is_firm=True),
+    Format("EndNote", ".enw .enl", None, rb"%0 \w"),
     Format("RTF", ".rtf", None, rb"\{\\rtf"),
-    Format("Spreadsheet", ".xlsx .xls .ods"),
-    Format("Web of Science", ".ciw", None, rb"FN (Clarivate|Thomson|ISI)|PT\tAU\t"),
-    Format("Word processor", ".docx .doc .odt"),
-    Format("Archive", ".zip .tar .tgz .bz2 .xz .zst .7z", None, rb"PK\x03\x04"),
+    Format("MHTML", ".mhtml .mht", is_firm=True),
+    Format("XLS and DOC", ".xls .doc", None, rb"\xd0\xcf\x11\xe0"),
+    Format("OpenDocument", ".ods .odt", is_firm=True),
+    Format("Archive", ".zip .tar .tgz .bz2 .xz .zst .7z", is_firm=True),
 )
 
 SUPPORTED = " or ".join(", ".join(kind.name for kind in FORMATS if kind.reader).rsplit(", ", 1))
@@ -68,25 +83,38 @@ def is_supported(name: str) -> bool:
     return kind is not None and kind.reader is not None
 
 
-def reader_for(name: str, head: bytes) -> Reader:
-    """The reader for a file. Its first bytes decide where the extension leaves it open."""
-    kind = _by_name(name)
-    if kind is None or kind is TEXT:
-        kind = _by_content(head)
-    elif kind is JSON and _by_content(head) is JSON_LINES:
-        kind = JSON_LINES
+def reader_for(name: str, head: bytes, columns: Columns = USUAL) -> Reader:
+    """The reader for a file. Its first bytes overrule the extensions that exports misuse."""
+    kind = _by_name(name) or TEXT
+    if not kind.is_firm:
+        kind = _by_content(head, kind, columns)
     if kind.reader is None:
         raise InputError(f"{name}: {kind.name} files are not supported; save it as {SUPPORTED}")
-    parts = kind.reader.split(".")
-    return cast("Reader", getattr(import_module(f"{__package__}.{parts[0]}"), f"read_{parts[-1]}"))
+    module, function = kind.reader.split(".")
+    reader = getattr(import_module(f"{__package__}.{module}"), f"read_{function}")
+    return cast("Reader", partial(reader, columns=columns) if kind.has_columns else reader)
 
 
 def _by_name(name: str) -> Format | None:
     return _BY_EXTENSION.get(PurePath(name.lower().removesuffix(".gz")).suffix)
 
 
-def _by_content(head: bytes) -> Format:
+def _by_content(head: bytes, named: Format, columns: Columns) -> Format:
     # Signatures are ASCII, so they show in any Unicode encoding once its padding and mark are gone.
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
     matches = (kind for kind in FORMATS if kind.signature and re.match(kind.signature, start))
-    return next(matches, TEXT)
+    kind = next(matches, named)
+    if named.name == "HTML" and kind.name == "JATS XML":  # XHTML, or a bare <article>
+        return named
+    if named is TABLE:  # one of whose cells may hold a record of another format
+        return TABLE if kind is TABLE or _is_table(start, columns) else kind
+    may_be_table = kind is named and (kind is TEXT or kind.reader is None)
+    if may_be_table and (columns.text or _HEADER_ROW.match(start)) and _is_table(start, columns):
+        return TABLE
+    return kind
+
+
+def _is_table(start: bytes, columns: Columns) -> bool:
+    from medkey.readers.delimited import is_table
+
+    return is_table(start.decode(errors="replace"), columns)

@@ -8,8 +8,9 @@ from typing import BinaryIO, cast
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from medkey.documents import SEPARATOR, Document
+from medkey.documents import SEPARATOR, Citation, Document
 from medkey.errors import InputError
+from medkey.readers.citations import citation_of, year_of
 
 _CHUNK = 1 << 16
 _ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)(\w{1,32};)")
@@ -33,6 +34,13 @@ _SIDE_ABSTRACT = re.compile(
     re.IGNORECASE,
 )
 _IDENTIFIERS = ("pmcid", "pmc", "pmid", "doi")
+_CITED = {
+    "volume": "volume",
+    "issue": "issue",
+    "pages": "fpage",
+    "last_page": "lpage",
+    **{kind: f"article-id[@pub-id-type='{kind}']" for kind in ("doi", "pmid")},
+}
 
 # XML cannot hold control characters, so these two marks never collide with an article's text.
 _BREAK, _CITATION = "\x01", "\x02"
@@ -60,7 +68,9 @@ def read_jats(stream: BinaryIO, name: str) -> Iterator[Document]:
     except etree.XMLSyntaxError as error:
         raise InputError(f"{name}: {_fault(error)}") from None
     if not count:
-        raise InputError(f"{name}: this XML is not JATS: it has no <article> with a front or body")
+        raise InputError(
+            f"{name}: this XML is not JATS or PubMed's: it has no <article> with a front or body"
+        )
 
 
 def _articles(stream: BinaryIO) -> Iterator[Element]:
@@ -77,14 +87,18 @@ def _articles(stream: BinaryIO) -> Iterator[Element]:
         while _CUT_ENTITY.search(chunk[-40:]) and (byte := stream.read(1)):
             chunk += byte
         try:
-            parser.feed(_ENTITY.sub(_as_numbers, chunk))
+            parser.feed(with_known_entities(chunk))
         finally:
             yield from (cast(Element, article) for _, article in parser.read_events())
     parser.close()
 
 
+def with_known_entities(xml: bytes) -> bytes:
+    """`xml` with `&alpha;` turned into `&#945;`, which needs no DTD."""
+    return _ENTITY.sub(_as_numbers, xml)
+
+
 def _as_numbers(entity: re.Match[bytes]) -> bytes:
-    """Turn `&alpha;` into `&#945;`, which needs no DTD."""
     characters = html5.get(entity[1].decode(), "")
     return b"".join(b"&#%d;" % ord(each) for each in characters) or entity[0]
 
@@ -93,6 +107,8 @@ def _fault(error: etree.XMLSyntaxError) -> str:
     """The cause in our own words, since the parser's message may quote the text."""
     if re.search("amplification|entity reference loop|entity nesting", error.msg):
         return "the XML's entities expand without limit"
+    if re.search("(?i)encoding|UTF-8", error.msg):
+        return "the XML is not in the encoding that it declares; save it as UTF-8"
     return f"the XML is broken or cut short at line {max(error.lineno or 1, 1)}"
 
 
@@ -119,7 +135,17 @@ def _document(article: Element, origin: str) -> Document:
         ),
         keyphrases=tuple(dict.fromkeys(filter(None, keywords))),
         origin=origin,
+        year=year_of(article.findtext(meta + "pub-date/{*}year", "")),
+        citation=_citation(article, meta),
     )
+
+
+def _citation(article: Element, meta: str) -> Citation:
+    values = {role: article.findtext(meta + path, "").strip() for role, path in _CITED.items()}
+    values["journal"] = article.findtext("{*}front/{*}journal-meta//{*}journal-title", "").strip()
+    names = article.iterfind(meta + "contrib-group/{*}contrib[@contrib-type='author']/{*}name")
+    authors = [", ".join(part.text for part in name[:2] if part.text) for name in names]
+    return citation_of(values, authors)
 
 
 def _identifier(elements: list[Element]) -> str | None:

@@ -8,9 +8,18 @@ from typing import Any, BinaryIO, cast
 
 from medkey.errors import InputError
 
-_HEAD_BYTES = 64
+MAX_RATIO, FREE_BYTES = 400, 16_000_000
+"""Past its first bytes, gzip may unpack to this many times its size; exports reach about ten."""
+
+_HEAD_BYTES = 4096
 _BUFFER_BYTES = 1 << 16
 _GZIP = b"\x1f\x8b"
+_PLAIN_AT_ONCE = (_GZIP, b'{"')
+"""Starts that settle the format, so that a slow pipe of records is not waited for."""
+
+
+class _UnpacksTooFar(Exception):
+    pass
 
 
 def unpack(stream: BinaryIO) -> tuple[bytes, BinaryIO]:
@@ -20,7 +29,8 @@ def unpack(stream: BinaryIO) -> tuple[bytes, BinaryIO]:
         return head, whole
     import gzip
 
-    return _look_ahead(cast("BinaryIO", gzip.GzipFile(fileobj=whole)))
+    packed = _Rejoined(b"", cast("io.BufferedIOBase", whole))
+    return _look_ahead(cast("BinaryIO", gzip.GzipFile(fileobj=packed)), packed)
 
 
 @contextmanager
@@ -28,6 +38,10 @@ def explained(name: str) -> Iterator[None]:
     """Turn a failure to open, read or unpack the file called `name` into an InputError."""
     try:
         yield
+    except _UnpacksTooFar:
+        raise InputError(
+            f"{name}: the gzip file unpacks to more than the limit of {MAX_RATIO} times its size"
+        ) from None
     except EOFError:
         raise InputError(f"{name}: the gzip file is cut short; download or copy it again") from None
     except (OSError, zlib.error) as error:
@@ -36,26 +50,39 @@ def explained(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {(error.strerror or 'cannot be read').lower()}") from None
 
 
-def _look_ahead(stream: BinaryIO) -> tuple[bytes, BinaryIO]:
+def _look_ahead(stream: BinaryIO, packed: "_Rejoined | None" = None) -> tuple[bytes, BinaryIO]:
     """Pipes cannot seek, and may deliver a byte at a time, so the head is read and put back."""
     source = cast("io.BufferedIOBase", stream)
     head, ended = b"", False
-    while len(head) < _HEAD_BYTES and not ended:
-        chunk = source.read1(io.DEFAULT_BUFFER_SIZE)
+    while len(head) < _HEAD_BYTES and not ended and not head.startswith(_PLAIN_AT_ONCE):
+        try:
+            chunk = source.read1(io.DEFAULT_BUFFER_SIZE)
+        except EOFError:  # gzip that is cut short says so again, after what it holds was read
+            if not head:
+                raise
+            break
         head, ended = head + chunk, not chunk
     rest = io.BytesIO() if ended else source  # a terminal would wait for a second end of input
-    return head, io.BufferedReader(_Rejoined(head, rest), _BUFFER_BYTES)
+    return head, io.BufferedReader(_Rejoined(head, rest, packed), _BUFFER_BYTES)
 
 
 class _Rejoined(io.RawIOBase):
-    """The bytes taken from a stream, followed by the rest of it."""
+    """The bytes taken from a stream, followed by the rest of it, which `packed` may unpack to."""
 
-    def __init__(self, head: bytes, rest: io.BufferedIOBase) -> None:
+    def __init__(
+        self, head: bytes, rest: io.BufferedIOBase, packed: "_Rejoined | None" = None
+    ) -> None:
         self._head = io.BytesIO(head)
         self._rest = rest
+        self._packed = packed
+        self.count = 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self._head.readinto(buffer) or self._rest.readinto1(buffer)
+        size = self._head.readinto(buffer) or self._rest.readinto1(buffer)
+        self.count += size
+        if self._packed and self.count > max(FREE_BYTES, MAX_RATIO * self._packed.count):
+            raise _UnpacksTooFar
+        return size

@@ -1,6 +1,5 @@
 """A plain text file: one document, with every character kept, so that spans point into it."""
 
-import io
 import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -28,11 +27,6 @@ def read_text(stream: BinaryIO, name: str) -> Iterator[Document]:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{name}: {TOO_LONG}")
     yield Document(body=text, origin=name)
-
-
-def lines_of(stream: BinaryIO, name: str) -> Iterator[str]:
-    """The lines of a text file, each with its line end."""
-    return iter(io.StringIO(decode(stream.read(), name), newline=None))
 
 
 def decode(data: bytes, name: str) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from medkey.readers.pdf import labels
+from medkey.readers import labels
 from medkey.readers.pdf.paragraphs import SENTENCE_END, Paragraph, Style, is_reference
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d")

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
-from medkey.readers.pdf import labels
+from medkey.readers import labels
 from medkey.readers.pdf.paragraphs import SENTENCE_END, Paragraph, Style
 
 _FRONT_PAGES = 3

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from medkey.readers.pdf import labels
+from medkey.readers import labels
 from medkey.readers.pdf.layout import Block
 from medkey.readers.pdf.lines import Line
 

@@ -16,13 +16,13 @@ def _spaced(word: str) -> str:
     return " ?".join(word)
 
 
-ABSTRACT = _label("|".join(map(_spaced, ("abstract", "summary", "abstrak"))))
+ABSTRACT = _label("|".join(map(_spaced, ("abstract", "summary", "abstrak", "resumen"))))
 KEYWORDS = re.compile(
     rf"\W{{0,2}}(?=[KI])(?i:{_spaced('keyword')}(?: ?s)?(?: and phrases)?|key-words|index terms"
     r"|key indexing terms|kata[ -]kunci)(?:\s*$|\s*[:.—–|-]\s*|\s+(?!(?:were|was|are|is|and|used"
     r"|for|in|of|such|included?|search\w*|that|to|related)\b))"
 )
-INTRODUCTION = _label("introduction|background|pendahuluan|main text")
+INTRODUCTION = _label("introduction|background|pendahuluan|introducción|main (?:article )?text")
 ABSTRACT_PART = _label(
     r"(?:background|introduction|context|importance|rationale|objectives?|objective\(s\)|aims?|purpose"
     r"|(?:study |trial )?design|settings?|participants|patients|subjects|interventions?"
@@ -33,7 +33,7 @@ ABSTRACT_PART = _label(
 REFERENCES = re.compile(
     r"\W{0,2}(?:\d{1,2}\W{1,3})?(?=[A-Z])"
     rf"(?i:{_spaced('reference')}(?: ?s)?(?: and notes| cited| list)?|bibliography"
-    r"|(?:literature|works) cited|daftar (?:pustaka|rujukan)|referensi)\W*$"
+    r"|(?:literature|works) cited|daftar (?:pustaka|rujukan)|referensi|referencias)\W*$"
 )
 BACK_MATTER = _label(
     r"acknowledge?ments?|funding(?: sources?| information| statement)?|financial \w+(?: and \w+)?"
@@ -72,7 +72,7 @@ CITED_WORK = re.compile(
     r"|\bpp\. ?\d|\bvol\. ?\d"
 )
 NUMBERED_WORK = re.compile(r"\[?\d{1,3}[.\]]? ?[A-Z].{10,400}\b(?:19|20)\d\d[a-z]?\b", re.DOTALL)
-RUN_IN_KEYWORDS = re.compile(r"(?<=\.) (?=K)(?i:key ?words?) ?[:—] ?")
+RUN_IN_KEYWORDS = re.compile(r"(?<=\.) (?=K)(?i:key ?words?|kata kunci) ?[:—] ?")
 ARTICLE_TYPE = re.compile(
     r"(?:(?:original|research|review|regular|full.length|short|brief) (?:article|paper|research"
     r"|report|communication)|review|article|case report|clinical study|editorial)\n(?-i:(?=[A-Z]))",

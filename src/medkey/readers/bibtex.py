@@ -1,0 +1,135 @@
+"""BibTeX and BibLaTeX, an entry at a time.
+
+bibtexparser holds the whole file in memory, and rejects entries of Scopus that repeat a field.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from medkey.documents import Document
+from medkey.errors import InputError
+from medkey.readers.citations import document_of
+from medkey.readers.decoding import MAX_LINE, lines_of, too_long
+from medkey.readers.latex import plain_latex
+from medkey.readers.records import broken
+
+_ENTRY = re.compile(r"(?m:^|(?<=[})]))[ \t,]{0,40}@ ?([A-Za-z]+)\s*[{(]")
+_KEY = re.compile(r"([^,{}\n]*+|\s*+[^,{}\s]++)\s*(?:,|(?=[})]))")
+_GAP = r"(?:[\s,]++|%.*+)*+"
+_FIELD = re.compile(rf'{_GAP}([^=,{{}}"\n]++)\s*=\s*(?:\{{([^{{}}]*+)\}}(?!\s*#))?')
+_END = re.compile(rf"{_GAP}[}})]")
+_BARE = re.compile(r'[^\s,#{}()"]*')
+_JOIN = re.compile(r"\s*#\s*")
+_DELIMITER = re.compile(r'[{}]|(?<!\\)"')
+_AND = re.compile(r"\s+and\s+", re.IGNORECASE)
+_MAX_STRING = 10_000
+"""The longest value of an ``@string``, which could otherwise double with every line."""
+
+_ROLES = {
+    "title": "title",
+    "abstract": "abstract",
+    "year": "year",
+    "date": "year",
+    "author_keywords": "keywords",
+    "keywords": "keywords",
+    "keyword": "keywords",
+    "journal": "journal",
+    "journaltitle": "journal",
+    "booktitle": "journal",
+    "volume": "volume",
+    "number": "issue",
+    "issue": "issue",
+    "pages": "pages",
+    "pmid": "pmid",
+}
+
+
+def read_bibtex(stream: BinaryIO, name: str) -> Iterator[Document]:
+    """A Document for each entry, whose id is the entry's key."""
+    strings: dict[str, str] = {}
+    has_entries = has_text = False
+    for number, chunk in _chunks(stream, name):
+        has_text = has_text or bool(chunk.strip())
+        position = counted = 0
+        while entry := _ENTRY.search(chunk, position):
+            has_entries = True
+            number, counted = number + chunk.count("\n", counted, entry.start()), entry.start()
+            kind, position, origin = entry[1].lower(), entry.end(), f"{name}, line {number}"
+            if kind in ("comment", "preamble"):
+                continue
+            key = None if kind == "string" else _KEY.match(chunk, position)
+            identifier = (key[1].strip() if key else "") or None
+            try:
+                fields, position = _fields(chunk, key.end() if key else position, strings)
+            except InputError as error:
+                yield broken(origin, str(error), identifier)
+                break
+            if kind == "string":
+                strings.update((short, value[:_MAX_STRING]) for short, value in fields.items())
+            else:
+                yield _document(kind, identifier, fields, origin)
+    if has_text and not has_entries:
+        raise InputError(f"{name}: no line begins a BibTeX entry, such as @article")
+
+
+def _chunks(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
+    """The file cut before each line that opens an entry, so that a stray brace costs one entry."""
+    lines: list[str] = []
+    first, size = 1, 0
+    for line in lines_of(stream, name):
+        if "@" in line and _ENTRY.match(line):
+            yield first, "".join(lines)
+            first, size, lines = first + len(lines), 0, []
+        lines.append(line)
+        if (size := size + len(line)) > MAX_LINE:
+            raise too_long(f"{name}, line {first}", "entry")
+    yield first, "".join(lines)
+
+
+def _fields(text: str, position: int, strings: dict[str, str]) -> tuple[dict[str, str], int]:
+    fields: dict[str, str] = {}
+    while field := _FIELD.match(text, position):
+        value, position = field[2], field.end()
+        if value is None:
+            value, position = _value(text, position, strings)
+        fields.setdefault(field[1].strip().lower(), value)
+    if not (end := _END.match(text, position)):
+        raise InputError("the entry's braces or quotes do not match, or it is cut short")
+    return fields, end.end()
+
+
+def _value(text: str, position: int, strings: dict[str, str]) -> tuple[str, int]:
+    parts, size = [], 0
+    while size <= MAX_LINE:
+        if text.startswith(("{", '"'), position):
+            end = _closing(text, position)
+            parts.append(text[position + 1 : end - 1])
+        else:
+            end = bare.end() if (bare := _BARE.match(text, position)) else position
+            parts.append(strings.get(text[position:end].lower(), text[position:end]))
+        if not (join := _JOIN.match(text, end)):
+            return "".join(parts), end
+        position, size = join.end(), size + len(parts[-1])
+    raise InputError(f"a field is longer than the limit of {MAX_LINE:,} characters")
+
+
+def _closing(text: str, start: int) -> int:
+    """The end of the value that opens at `start`; the end of `text` if it is never closed."""
+    closer, depth = "}" if text[start] == "{" else '"', 0
+    for mark in _DELIMITER.finditer(text, start + 1):
+        if not depth and mark[0] == closer:
+            return mark.end()
+        depth += (mark[0] == "{") - (mark[0] == "}")
+    return len(text)
+
+
+def _document(kind: str, key: str | None, fields: dict[str, str], origin: str) -> Document:
+    values = {"id": key or "", "type": kind}
+    for field, role in _ROLES.items():
+        if field in fields and not values.get(role):
+            values[role] = plain_latex(fields[field])
+    for field in ("doi", "url"):
+        values[field] = fields.get(field, "").replace("\\", "").strip("{} \n")
+    authors = _AND.split(plain_latex(fields["author"])) if fields.get("author") else ()
+    return document_of(values, origin, authors)

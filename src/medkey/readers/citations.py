@@ -1,0 +1,80 @@
+"""A bibliographic record, given as strings by their roles in `columns`, as a Document."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from medkey.documents import Citation, Document
+from medkey.readers import keywords
+from medkey.readers.markup import plain, without_notices
+
+_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?=\D|$|[01]\d[0-3]\d(?!\d))")
+_DOI = re.compile(r"10\.\d{4,9}/\S+")
+_DASH = re.compile(r" ?[-–—]+ ?")
+_SURNAME_AND_INITIALS = re.compile(r"[^,]+ [A-Z][A-Z.-]*,")
+_TYPES = {
+    "CHAP": "chapter|section|incollection|inbook",
+    "JOUR": "article|journal|review|letter|editorial|note|erratum",
+    "CONF": "conference|proceedings|meeting",
+    "BOOK": "book",
+    "THES": "thesis|dissertation|skripsi|tesis",
+    "RPRT": "report",
+}
+
+
+def document_of(
+    values: Mapping[str, str],
+    origin: str,
+    authors: Sequence[str] = (),
+    listed: Sequence[str] = (),
+    ris: str | None = None,
+) -> Document:
+    """The record's Document. Its keywords are those `listed`, or else split from one string."""
+    phrases = map(plain, listed) if listed else keywords.split(plain(values.get("keywords", "")))
+    citation = citation_of(values, authors)
+    return Document(
+        id=values.get("id") or citation.pmid or citation.doi or None,
+        title=plain(values.get("title", "")),
+        abstract=without_notices(plain(values.get("abstract", ""))),
+        keyphrases=tuple(filter(None, [phrase.lstrip("*") for phrase in phrases])),
+        origin=origin,
+        year=year_of(values.get("year", "")),
+        citation=None if ris else citation,
+        ris=ris,
+    )
+
+
+def citation_of(values: Mapping[str, str], authors: Sequence[str] = ()) -> Citation:
+    """Where the record was published. Its authors are those given, or else split from a string."""
+    get = values.get
+    pages, last, pmid, journal = get("pages", ""), get("last_page"), get("pmid", ""), get("journal")
+    doi = _DOI.search(get("doi", ""))
+    return Citation(
+        _type(get("type", "")) or ("JOUR" if journal else "GEN"),
+        tuple(authors) or _authors(get("authors", "")),
+        journal or "",
+        get("volume", ""),
+        get("issue", ""),
+        f"{pages}-{last}" if pages and last and last != pages else _DASH.sub("-", pages),
+        doi[0] if doi else "",
+        pmid if pmid.isdigit() else "",
+        get("url", ""),
+    )
+
+
+def year_of(date: str) -> int | None:
+    """The year of a date in any order that spells the year in full."""
+    return int(found[0]) if (found := _YEAR.search(date)) else None
+
+
+@lru_cache(maxsize=64)
+def _type(description: str) -> str:
+    return next(
+        (kind for kind, words in _TYPES.items() if re.search(words, description.lower())), ""
+    )
+
+
+def _authors(line: str) -> tuple[str, ...]:
+    """Semicolons divide names; commas do in "Lee K, Tan AB", but not in "Lee, K"."""
+    by_comma = ";" not in line and (line.count(",") > 1 or _SURNAME_AND_INITIALS.match(line))
+    return tuple(filter(None, map(str.strip, line.split("," if by_comma else ";"))))

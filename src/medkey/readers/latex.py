@@ -1,0 +1,68 @@
+"""The LaTeX of a BibTeX field as plain text.
+
+Databases write `%`, `$`, `&` and `~` unescaped, where pylatexenc would take them for commands and
+drop the rest of an abstract. So it is only asked what single commands mean.
+"""
+
+import re
+from functools import lru_cache
+
+_SPECIAL = re.compile(r"[\\{$~`]|--")
+_MATH = re.compile(r"(?<!\\)\$(?!\d[^$]{0,200}\$\d)([^$]{1,200})(?<!\\)\$")
+_WORD = re.compile(r"(?<![\\{A-Za-z])[a-z]{3}")
+_SCRIPT = re.compile(r"(?<!\\)[_^]")
+_LETTER = r"(?:\\[ij](?![A-Za-z])|\\[ij]|[A-Za-z])"
+_TOKEN = re.compile(
+    rf"""\\a?(?P<accent>['`^"~=.](?:\{{{_LETTER}\}}|{_LETTER})"""
+    rf"|[cvuHkrdb](?:\{{{_LETTER}\}}| [A-Za-z]))"
+    r"|\\(?P<hidden>(?:cite[pt]?|label|ref|href)\{[^{}]{0,500}\})"
+    r"|\\(?P<command>[A-Za-z]+)(?P<space> ?)|\\(?P<sign>.)|[{}]|---?|``|''|(?<=[\w.])~(?=\w)"
+)
+_SIGNS = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " ", "{": "", "}": ""}
+_ESCAPES = dict.fromkeys("\\,;: ", " ") | dict.fromkeys("-/!()[]", "")
+_STYLES = re.compile(
+    r"it|bf|em|rm|sc|sl|tt|sf|emph|mbox|url|ensuremath|math\w+|text(..|su\w+script|)"
+)
+_LACKING = {"textquotesingle": "'", "textquotedbl": '"', "textless": "<", "textgreater": ">"}
+
+
+def plain_latex(text: str) -> str:
+    """`text` on one line, with accents and symbols decoded and braces and styles removed."""
+    if "\n" in text or "  " in text or "\t" in text:
+        text = " ".join(text.split())
+    if not _SPECIAL.search(text):
+        return text.strip()
+    return " ".join(_TOKEN.sub(_token, _MATH.sub(_math, text)).split())
+
+
+def _math(found: re.Match[str]) -> str:
+    """What stands between two dollar signs, unless they are amounts of money."""
+    return found[0] if _WORD.search(found[1]) else "{" + _SCRIPT.sub("", found[1]) + "}"
+
+
+def _token(found: re.Match[str]) -> str:
+    if found["accent"]:
+        return _meaning(re.sub(r"\\([ij])", r"\1", found["accent"]))
+    if name := found["command"]:
+        meaning = "" if _STYLES.fullmatch(name) and name != "textmu" else _meaning(name)
+        # A space ends the name of a letter (Stra\ss e); after a symbol it is meant (\beta cells).
+        return meaning + (found["space"] if meaning and len(name) > 2 else "")
+    if sign := found["sign"]:
+        return _ESCAPES.get(sign, sign)
+    return _SIGNS.get(found[0], "")
+
+
+@lru_cache(maxsize=1024)
+def _meaning(command: str) -> str:
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    try:
+        return _LACKING.get(command) or str(LatexNodes2Text().latex_to_text(f"\\{command}{{}}{{}}"))
+    except (
+        AttributeError,
+        IndexError,
+        KeyError,
+        TypeError,
+        ValueError,
+    ):  # it wants other arguments
+        return ""

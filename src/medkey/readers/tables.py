@@ -1,0 +1,98 @@
+"""Rows of cells, from CSV or a spreadsheet, as Documents."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from medkey.documents import Document
+from medkey.errors import InputError
+from medkey.readers.columns import TEXT_ROLES, Columns, Layout, layout_of
+from medkey.readers.records import broken, from_row
+
+HEAD_ROWS = 30
+"""How many rows that are not blank are searched for the header."""
+
+_NAME_LENGTH = 120
+
+
+class Row(NamedTuple):
+    """A row that is not blank, with its number in the file, and what is wrong with it."""
+
+    number: int
+    cells: Sequence[object]
+    problem: str | None = None
+
+
+class Header(NamedTuple):
+    """A row that may name the columns. Of two, that with the greater `merit` is likelier to."""
+
+    merit: tuple[bool, int, int]
+    position: int
+    layout: Layout
+
+
+def is_blank(cells: Iterable[object]) -> bool:
+    return all(isinstance(cell, str) and not cell.strip() for cell in cells)
+
+
+def find_header(head: Sequence[Row], columns: Columns) -> Header:
+    """The first row with the most known names; if none names a text, the first of the widest."""
+    best = Header((False, 0, 0), 0, layout_of((), columns))
+    for position, row in enumerate(head):
+        names = tuple(map(str, row.cells))
+        if best.merit[0] and (best.merit[1] > 2 or max(map(len, names)) > _NAME_LENGTH):
+            break
+        layout = layout_of(names, columns)
+        usable = layout.has_text and not layout.missing
+        width = sum(map(bool, map(str.strip, names)))
+        merit = (usable, len(layout.roles) if usable else 0, width)
+        if merit[:2] > best.merit[:2] or (not best.merit[0] and width > best.merit[2]):
+            best = Header(merit, position, layout)
+    return best
+
+
+def check(header: Header, head: Sequence[Row], name: str) -> None:
+    """Raise an InputError that lists the columns, if it is unclear which hold the text."""
+    layout = header.layout
+    try:
+        layout.check("column")
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if (other := layout.overlooked([row.cells for row in head[header.position + 1 :]])) is not None:
+        raise InputError(
+            f"{name}: it is unclear whether {other!r} belongs to the text; "
+            f"{layout.listing('column')}; name each of the text's with --text-column"
+        )
+
+
+def documents_of(
+    rows: Iterable[Row], layout: Layout, columns: Columns, place: str, separator: str = ""
+) -> Iterator[Document]:
+    """A Document for each row below the header. Its origin is `place` and the row's number."""
+    names, width = layout.names, len(layout.names)
+    texts = [index for role in TEXT_ROLES for index in layout.roles.get(role, ())]
+    # A row with too many cells has shifted somewhere, so what stands after its text is not trusted.
+    shifted = layout_of(names[: max(texts + layout.roles.get("keywords", [])[:1]) + 1], columns)
+    warned = False
+    for number, cells, problem in rows:
+        origin = f"{place} {number}"
+        if cells[0] == names[0] and tuple(cells) == names:  # joined files repeat their header
+            continue
+        fields = tuple(zip_longest(names, cells, fillvalue=""))
+        if problem:
+            yield broken(origin, problem, fields=fields)
+        elif len(cells) <= width or is_blank(cells[width:]):
+            yield from_row([*cells, *[""] * (width - len(cells))], layout, origin, fields)
+        elif separator and max(texts) == width - 1 and len(texts) == 1:  # a text without quotes
+            text = separator.join(map(str, cells[width - 1 :]))
+            yield from_row([*cells[: width - 1], text], layout, origin, fields)
+        else:
+            if not warned:
+                warned = True
+                warnings.warn(
+                    f"{origin}: more cells than the header has, here and perhaps below; "
+                    "if a text holds the separator, put it in quotes",
+                    stacklevel=2,
+                )
+            yield from_row(cells, shifted, origin, fields)
