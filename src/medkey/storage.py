@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 BUNDLED = Path(__file__).parent / "models"
+COMMON = "common"
+"""The folder, beside the bundled models, for the data files that several of them share."""
 MANIFEST = "model.json"
 CARD = "README.md"
 
@@ -68,7 +70,9 @@ class Model:
 
     def path(self, name: str) -> Path:
         """Where a data file is."""
-        return self.folder / self.files[name]
+        own = self.folder / self.files[name]
+        common = self.folder.parent / COMMON / own.name
+        return common if not own.exists() and common.exists() else own
 
 
 def open_model(folder: Path) -> Model:
@@ -84,11 +88,11 @@ def open_model(folder: Path) -> Model:
                 f" format {FORMAT}: upgrade medkey"
             )
         model = Model(folder, manifest["method"], manifest["parameters"], manifest["files"])
-        for name in model.files.values():
-            if not _DATA_FILE.fullmatch(name) or not (folder / name).is_file():
+        for key, name in model.files.items():
+            if not _DATA_FILE.fullmatch(name) or not model.path(key).is_file():
                 raise ModelError(f"{folder} is a damaged model ({name!r} is missing): {_REMEDY}")
             # The installer has checked the bundled files, and reading them would slow every start.
-            if folder.parent != BUNDLED and not _is_intact(folder / name):
+            if folder.parent != BUNDLED and not _is_intact(model.path(key)):
                 raise ModelError(f"{folder} is a damaged model ({name} has changed): {_REMEDY}")
     return model
 
@@ -152,6 +156,21 @@ def save_model(
     kept = files.values()
     for path in folder.iterdir():
         if path.suffix == _PART or (_DATA_FILE.fullmatch(path.name) and path.name not in kept):
+            path.unlink()
+
+
+def share_files(parent: Path) -> None:
+    """Move each data file that several of the models in a folder need to COMMON, and tidy that."""
+    needs: dict[str, list[Path]] = {}
+    for manifest in parent.glob(f"*/{MANIFEST}"):
+        for name in json.loads(manifest.read_bytes())["files"].values():
+            needs.setdefault(name, []).append(manifest.with_name(name))
+    (common := parent / COMMON).mkdir(exist_ok=True)
+    for name, paths in needs.items():
+        for path in filter(Path.exists, paths if len(paths) > 1 else ()):
+            path.replace(common / name)
+    for path in common.iterdir():
+        if path.name not in needs:
             path.unlink()
 
 

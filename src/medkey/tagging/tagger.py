@@ -1,0 +1,102 @@
+"""Keyphrase extraction as sequence labelling (Saputra, Mahendra and Wicaksono, 2018).
+
+    [z_1 … z_N] = F([x_1 … x_N])
+
+x is a token's feature blocks, and F is the network of `training.tagging.network`. The paper's five
+networks, its CRF baseline and `post` differ only in what their models hold.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from medkey.arrays import Floats
+from medkey.documents import Document
+from medkey.networks import Network
+from medkey.results import Keyphrase
+from medkey.storage import Model
+from medkey.tagging import decoding, phrases, vocabulary
+from medkey.tagging.decoding import Proposals
+from medkey.tagging.features import LEARNED, Features, Lexicon, Tagging
+from medkey.tagging.passages import Passages, passages_of
+from medkey.text import links
+from medkey.text.tokens import Tokens, tokenize
+
+LEXICON_FILES = (*vocabulary.FILES, "dictionary")
+_FAINTEST = 0.03
+"""The belief below which even a post's best span is not shown."""
+_QUERY = 3
+"""A text of so few words, with no stop word or punctuation among them, is a phrase at least."""
+
+
+class Tagger:
+    """A tagging method. Threads may share it."""
+
+    settings = ()
+
+    def __init__(self, model: Model) -> None:
+        self.method = model.method
+        self.language: str = model.parameters["language"]
+        self._blocks: list[str] = model.parameters["blocks"]
+        self._head: str = model.parameters["head"]
+        self._threshold: float = model.parameters.get("threshold", 0)
+        self._transitions = model.array("transitions") if self._head == "crf" else None
+        self._network = Network(model.path("network").read_bytes())
+        self.lexicon = open_lexicon(model)
+
+    def extract(
+        self, documents: Sequence[Document], *, top: int | None, explain: bool
+    ) -> list[tuple[Keyphrase, ...]]:
+        """Each document's keyphrases, best first. A network's score has no parts to explain."""
+        tokens = tokenize([document.text for document in documents], self.language)
+        if not len(tokens):
+            return [()] * len(documents)
+        proposals = self.propose(tokens)
+        return phrases.choose(tokens, proposals, self._threshold, top, self._head == "span")
+
+    def propose(self, tokens: Tokens) -> Proposals:
+        """The spans that may be keyphrases."""
+        found = []
+        for passages in passages_of(tokens):
+            features = Features(self.lexicon, passages).matrix(self._blocks)
+            scores = run(self._network, features, passages)
+            if self._transitions is not None:
+                scores = decoding.viterbi(scores, self._transitions, passages)
+            if self._head == "span":
+                found.append(decoding.from_spans(scores, passages, _FAINTEST))
+            else:
+                found.append(decoding.from_labels(scores, passages))
+        if tokens.sizes.min() <= _QUERY:
+            found.append(_queries(tokens))
+        return decoding.joined(found)
+
+
+def run(network: Network, features: Floats, passages: Passages) -> Floats:
+    """A network's output for each token. It reads each passage alone, whatever the batch."""
+    return np.concatenate([network(features=features[at]) for at in passages.slices])
+
+
+def as_tagging(content: bytes) -> Tagging:
+    """An exported network with a softmax head, as a block of features."""
+    network = Network(content)
+    return lambda features, passages: decoding.softmax(run(network, features, passages))
+
+
+def open_lexicon(model: Model) -> Lexicon:
+    """The lexicon that a model holds."""
+    arrays: Mapping[str, Any] = {name: model.array(name) for name in LEXICON_FILES}
+    learned = LEARNED.keys() & model.files.keys()
+    return Lexicon(arrays, {name: as_tagging(model.path(name).read_bytes()) for name in learned})
+
+
+def _queries(tokens: Tokens) -> Proposals:
+    """The whole of each very short text, as the last resort."""
+    texts = ((tokens.sizes > 0) & (tokens.sizes <= _QUERY)).nonzero()[0]
+    start, end = tokens.bounds[texts], tokens.bounds[texts + 1]
+    plain = [
+        not tokens.stop[a:b].any() and (tokens.link[a + 1 : b] <= links.SPACE).all()
+        for a, b in zip(start.tolist(), end.tolist(), strict=True)
+    ]
+    at = np.array(plain, np.bool_)
+    return Proposals(start[at], end[at], np.full(at.sum(), -1.0), np.full(at.sum(), _FAINTEST))
