@@ -51,8 +51,9 @@ class Document:
         entities: Spans with a type in lower case, such as ``symptom``; empty if none is given.
         sentences: Spans with a type in lower case, such as ``question``.
         tags: Every token with its part of speech, as the record writes it.
+        labelled: Whether the record lists its spans, so that having none means no keyphrase.
         label_error: Why the record's offsets or tags could not be used; it names the record. The
-            four attributes above are then empty. Extraction goes on, and whatever learns from
+            five attributes above are then empty. Extraction goes on, and whatever learns from
             labels or scores them must treat the record as broken.
         year: The year of publication or posting.
         fields: The ``(name, value)`` pairs of a table's row or a JSON object, in the file's order;
@@ -76,6 +77,7 @@ class Document:
     entities: tuple[TypedSpan, ...] = ()
     sentences: tuple[TypedSpan, ...] = ()
     tags: tuple[TypedSpan, ...] = ()
+    labelled: bool = field(default=False, compare=False)
     label_error: str | None = field(default=None, compare=False)
     year: int | None = field(default=None, compare=False)
     fields: Fields = field(default=(), compare=False, repr=False)

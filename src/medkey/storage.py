@@ -9,8 +9,8 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Container, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -153,7 +153,20 @@ def save_model(
         temporary.write_bytes(card.encode())
         _flush(temporary)
         _write(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
-    kept = files.values()
+    _remove_data(folder, files.values())
+
+
+def remove_model(folder: Path) -> None:
+    """Delete what `save_model` wrote, and the folder unless it holds something else."""
+    if _holds_model(folder):
+        for name in (CARD, MANIFEST):
+            (folder / name).unlink(missing_ok=True)
+        _remove_data(folder, ())
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def _remove_data(folder: Path, kept: Container[str]) -> None:
     for path in folder.iterdir():
         if path.suffix == _PART or (_DATA_FILE.fullmatch(path.name) and path.name not in kept):
             path.unlink()

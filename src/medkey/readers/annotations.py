@@ -50,11 +50,13 @@ def annotated(document: Document, record: Mapping[str, object]) -> Document:
         entities=entities,
         sentences=sentences,
         tags=tags,
+        labelled=record.get("spans") is not None,
     )
 
 
 def _located(tokens: list[str], text: str, shift: int) -> tuple[Sequence[int], Sequence[int]]:
-    starts, ends, end = [], [], 0
+    starts: list[int] = []
+    ends, end = [], 0
     for token in tokens:
         start = text.find(token, end)
         if start < 0:
