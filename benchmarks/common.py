@@ -66,13 +66,15 @@ def document(record: Record) -> "Document":
     return Document(id=record["id"], **parts)
 
 
-def score(records: Sequence[Record], phrases: Iterable[Iterable[str]]) -> dict[str, float]:
+def score(
+    records: Sequence[Record], phrases: Iterable[Iterable[str]], language: str = "en"
+) -> dict[str, float]:
     """The independent scores of one ranked list of phrases for each record, in order."""
     predicted = [
         {"id": record["id"], "keyphrases": list(found)}
         for record, found in zip(records, phrases, strict=True)
     ]
-    return scorer().score(list(records), predicted)
+    return scorer().score(list(records), predicted, language)
 
 
 def use_one_core() -> None:

@@ -30,11 +30,11 @@ def stop_words(name: str) -> frozenset[str]:
     return ENGLISH_STOP_WORDS
 
 
-def make_yake(top: int = TOP, **setting: Any) -> Extract:
+def make_yake(top: int = TOP, language: str = "en", **setting: Any) -> Extract:
     """YAKE with a full stop after each title and heading; without, its F1 is a quarter lower."""
     from yake import KeywordExtractor
 
-    extractor = KeywordExtractor(lan="en", top=top, **setting)
+    extractor = KeywordExtractor(lan=language, top=top, **setting)
 
     def extract(text: str) -> list[str]:
         found = extractor.extract_keywords(re.sub(r"\.?\n\n", ". ", text))

@@ -7,6 +7,7 @@ keeping any that is better, until a whole round changes nothing. The winners bel
 """
 
 import argparse
+from collections.abc import Callable
 from typing import Any
 
 from common import KINDS, load, print_table, progress, sample, score, use_one_core
@@ -49,15 +50,15 @@ SAMPLES = {
 }
 
 
-def tune(peer: Peer, kind: str) -> tuple[Setting, float, int]:
+def search(
+    grid: dict[str, list[Any]], measure: Callable[[Setting], float]
+) -> tuple[Setting, float, int]:
     """The best setting, its score, and how many settings were tried."""
-    split, grid = f"{kind}-dev", GRIDS[peer.name]
-    records = sample(load(split), SAMPLES[peer.name][kind])
     scores: dict[str, float] = {}
 
     def f1(setting: Setting) -> float:
         if (name := str(setting)) not in scores:
-            scores[name] = score(records, peer.predict(setting, split, records))["all.F1@5"]
+            scores[name] = measure(setting)
             progress(f"  {scores[name]:.3f} {name}")
         return scores[name]
 
@@ -67,6 +68,16 @@ def tune(peer: Peer, kind: str) -> tuple[Setting, float, int]:
         for option, values in grid.items():
             best = max([best, *(best | {option: value} for value in values)], key=f1)
     return best, f1(best), len(scores)
+
+
+def tune(peer: Peer, kind: str) -> tuple[Setting, float, int]:
+    """A peer's `search` on one kind of text."""
+    split = f"{kind}-dev"
+    records = sample(load(split), SAMPLES[peer.name][kind])
+    return search(
+        GRIDS[peer.name],
+        lambda each: score(records, peer.predict(each, split, records))["all.F1@5"],
+    )
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ import pytest
 import medkey
 
 
-@pytest.fixture(params=["rake"])
+@pytest.fixture(params=["rake", "article"])
 def extract(request):
     extractor = medkey.Extractor(method=request.param, language="id", top=50)
     return lambda text: {phrase.text: phrase for phrase in extractor.extract(text)}
@@ -36,6 +36,18 @@ def test_rake_finds_whole_phrases_as_written(text, phrases):
 @pytest.mark.parametrize("text", ["", "   ", "terima kasih ya", "dok sy udh bgt tp"])
 def test_nothing_to_find(extract, text):
     assert extract(text) == {}
+
+
+def test_an_abstract_with_a_title_in_capitals():
+    abstract = medkey.Document(
+        title="HUBUNGAN STATUS GIZI DENGAN ANEMIA PADA IBU HAMIL",
+        abstract="Anemia masih banyak ditemukan pada ibu hamil. Penelitian ini bertujuan untuk"
+        " mengetahui hubungan status gizi dengan anemia. Hasilnya menunjukkan bahwa ibu hamil"
+        " dengan status gizi kurang lebih sering mengalami anemia.",
+    )
+    result = medkey.extract(abstract, method="article", language="id", top=3)
+    assert {phrase.text.lower() for phrase in result} == {"anemia", "ibu hamil", "status gizi"}
+    assert min(len(phrase.spans) for phrase in result) == 3
 
 
 def test_no_phrase_cuts_a_reduplication(extract):

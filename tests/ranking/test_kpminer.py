@@ -16,7 +16,7 @@ def extractor(tmp_path_factory):
     texts = ["cancer, back pain"] * 4 + ["back pain"] * 4 + ["fever"] * 8
     folder = tmp_path_factory.mktemp("kpminer")
     medkey.train([Document(body=text) for text in texts], "kpminer", to=folder)
-    return Extractor(model=folder, top=10_000, explain=True)
+    return Extractor(model=folder, language="en", top=10_000, explain=True)
 
 
 def explained(extractor, text):

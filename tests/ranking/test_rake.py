@@ -9,7 +9,8 @@ import medkey
 
 
 def scores(text, top=10_000):
-    return {phrase.text: phrase.score for phrase in medkey.extract(text, method="rake", top=top)}
+    found = medkey.extract(text, method="rake", language="en", top=top)
+    return {phrase.text: phrase.score for phrase in found}
 
 
 def test_degree_over_frequency():

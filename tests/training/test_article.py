@@ -47,7 +47,7 @@ def hashes(*phrases):
 
 def counted(articles):
     tally = Tally()
-    tally.count(survey(articles), Keywords(articles))
+    tally.count(survey(articles, "en"), Keywords(articles, "en"))
     return tally.corpus()
 
 
@@ -88,9 +88,9 @@ def test_an_article_does_not_find_itself_in_the_counts():
     articles = list(journal(12, 0))
     for at in range(len(articles)):
         one, others = articles[at : at + 1], articles[:at] + articles[at + 1 :]
-        surveyed = survey(one)
+        surveyed = survey(one, "en")
         facts = counted(articles).about(surveyed.table.key)
-        without(facts[:-1], own_counts(surveyed, Keywords(one)))
+        without(facts[:-1], own_counts(surveyed, Keywords(one, "en")))
         assert (facts == counted(others).about(surveyed.table.key)).all()
 
 
@@ -98,7 +98,11 @@ def test_an_article_that_is_already_counted_is_recognised():
     old = list(journal(12, 0))
     new = medkey.Document(title="Harbour clinic outcomes", keyphrases=("outcomes",))
     batch = [old[3], new, old[7]]
-    assert is_counted(counted(old), survey(batch), Keywords(batch)).tolist() == [True, False, True]
+    assert is_counted(counted(old), survey(batch, "en"), Keywords(batch, "en")).tolist() == [
+        True,
+        False,
+        True,
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -134,10 +138,12 @@ def test_the_exported_judge_equals_its_weights():
     )
     load_weights(judge, model.array("judge_weights"))
     screen = Network(model.path("screen").read_bytes())
-    pools = lessons.measure(articles, counted(articles), "", quiet, None)
+    pools = lessons.measure(articles, "en", counted(articles), "", quiet, None)
     batch = lessons.for_judge(pools, lambda measures: screen(measures=measures))
     inputs = fitting.judge_inputs(batch, torch.tensor(model.array("vectors")))
-    exported = Network(model.path("judge").read_bytes())(**{name: x.numpy() for name, x in inputs.items()})
+    exported = Network(model.path("judge").read_bytes())(
+        **{name: x.numpy() for name, x in inputs.items()}
+    )
     assert exported.shape == (3 * shortlist.SIZE,)
     assert exported == pytest.approx(judge.eval()(**inputs).detach().numpy(), abs=1e-3)
 
@@ -147,6 +153,40 @@ def test_keywords_that_no_text_has_are_refused(tmp_path):
     with pytest.raises(medkey.InputError, match="no record's keywords occur in its text"):
         medkey.train(articles, to=tmp_path / "model")
     assert not (tmp_path / "model").exists()
+
+
+def indonesian_journal(size, seed):
+    """Abstracts whose authors always choose the place, and spell it otherwise than the text."""
+    chance = random.Random(seed)
+    for _ in range(size):
+        first, second = chance.sample(["asma", "malaria", "anemia", "katarak", "stroke"], 2)
+        place = chance.choice(["pesisir", "gunung", "lembah", "pulau", "hutan"])
+        yield medkey.Document(
+            title=f"HUBUNGAN {first.upper()} DENGAN {second.upper()}",
+            abstract=f"Kami meneliti pasien dengan {first}. Mereka dirawat di klinik {place}nya.",
+            keyphrases=(f"klinik {place}",),
+        )
+
+
+@pytest.mark.parametrize(
+    "learn",
+    [
+        lambda articles: article.transfer(articles, "id", ["asma"], 0, quiet),
+        lambda articles: article.adapt(articles, 0, quiet, "id"),
+    ],
+    ids=["from English", "onward"],
+)
+def test_an_indonesian_model(tmp_path, learn):
+    trained = learn(list(indonesian_journal(150, 0)))
+    storage.save_model(tmp_path, "article", trained.parameters, trained.data, "")
+    new = list(indonesian_journal(20, 1))
+
+    def places_first(**options):
+        results = list(medkey.Extractor("article", language="id", **options).extract_many(new))
+        assert {result.language for result in results} == {"id"}
+        return sum(result[0].text.startswith("klinik ") for result in results)
+
+    assert places_first() < 5 < 15 < places_first(model=tmp_path)
 
 
 def test_a_model_from_nothing(tmp_path):

@@ -70,6 +70,13 @@ def join_words(
         words[head : head + 1] = describer.describe_word("".join(parts))
     for head in contracted:
         flags[head] |= pieces.STOP
+    return merged(words, gaps, start, end, kept)
+
+
+def merged(
+    words: Records, gaps: Records, start: Indices, end: Indices, kept: Mask
+) -> tuple[Records, Records, Indices, Indices]:
+    """The tokens between the gaps that are `kept`. Each is described as its first word is."""
     at = kept.nonzero()[0]
     return words.take(at[:-1]), gaps.take(at), start[at[:-1]], end[at[1:] - 1]
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from medkey.arrays import Indices, Integers, Mask, Records
 from medkey.text import pieces
+from medkey.text.context import merged
 from medkey.text.informal import Informal
 from medkey.text.language import fold
 from medkey.text.mending import HYPHENS
@@ -57,8 +58,7 @@ class Echoes:
                 not between or between in _DASHES
             ):
                 kept[at] = not self._belongs(at, bool(between), kept.item(at - 1))
-        at = kept.nonzero()[0]
-        return self._words.take(at[:-1]), self._gaps.take(at), start[at[:-1]], end[at[1:] - 1]
+        return merged(self._words, self._gaps, start, end, kept)
 
     def _likely(self, codes: Integers) -> Mask:
         """For each token but the last, whether the next one may belong to it."""
@@ -141,5 +141,5 @@ class Echoes:
 
     def _redescribe(self, at: int, word: str) -> None:
         """Give a token the form of its reduplication, where that is another word."""
-        if self._informal.slang.get(word, word) in self._informal.changed_by_doubling:
+        if self._informal.standard(word) in self._informal.changed_by_doubling:
             self._words[at : at + 1] = self._describer.describe_word(f"{self._written(at)}2")

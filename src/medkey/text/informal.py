@@ -41,7 +41,9 @@ class Informal:
         usage: Callable[[str], int],
     ) -> None:
         table = data["informal"]
-        self.slang = {each: word for word, typed in data["slang"].items() for each in typed.split()}
+        self.slang: dict[str, str] = {
+            each: word for word, typed in data["slang"].items() for each in typed.split()
+        }
         self.courtesies = [(c["first"].split(), c["second"].split()) for c in table["courtesies"]]
         self.detached = frozenset(table["detached"].split())
         self.homonyms = frozenset(table["homonyms"].split())
@@ -49,7 +51,7 @@ class Informal:
         self.suffixes = frozenset(table["suffixes"].split())
         self.measures = frozenset(table["measures"].split())
         self.changed_by_doubling = frozenset(table["changed_by_doubling"].split())
-        self._clitics = tuple(table["clitics"].split())
+        self._clitics: tuple[str, ...] = tuple(table["clitics"].split())
         self._prefixes = frozenset(["", *table["prefixes"].split()])
         self._proclitics = frozenset(table["proclitics"].split())
         self._numbered = frozenset(table["numbered"].split())
@@ -68,6 +70,10 @@ class Informal:
             if other := step(word):
                 return other if "-" in other else self.form(other)
         return self._respell(word)
+
+    def standard(self, word: str) -> str:
+        """The word that some slang stands for, or else the word itself."""
+        return self.slang.get(word, word)
 
     def cut(self, word: str) -> int:
         """Where a space is missing, as in "diperut" and "3hari", or else 0."""
@@ -112,7 +118,7 @@ class Informal:
 
     def is_often_doubled(self, word: str) -> bool:
         """Whether a loose "2" after a word is more likely to repeat it than to count something."""
-        word = self.slang.get(word, word)
+        word = self.standard(word)
         if word in self.counted:
             return False
         return self._doublings(word) >= max(_KNOWN, self._usage(word) / 50)
@@ -138,7 +144,7 @@ class Informal:
             return None
         if match[2] == "x" and not self.is_often_doubled(match[1]):  # "minum2x" is twice
             return None
-        base = self.slang.get(match[1], match[1])
+        base = self.standard(match[1])
         if base in self.changed_by_doubling:
             return f"{base}-{base}"
         if self._doublings(base) or base in self._fixed:
@@ -196,7 +202,7 @@ class Informal:
         match = _WITH_NUMBER.match(word)
         if not match:
             return 0
-        before, _, after = (self.slang.get(part, part) for part in match.groups())
+        before, _, after = map(self.standard, match.groups())
         measured = after in self.measures or (len(after) > 3 and self._is_word(after, _COMMON))
         if not before:
             return match.end(2) if measured else 0

@@ -105,19 +105,16 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     text = _BETWEEN_TEXTS.join(["", *texts, ""])
     margin = len(_BETWEEN_TEXTS)
     offsets = np.array(list(accumulate((len(each) + margin for each in texts), initial=margin)))
-    codes, lexicon, describer = _codes(text), load_language(language), _describer(language)
-    bounds, hasher = _bounds(codes), RunHasher(codes)
-    for cuts in range(_MOST_CUTS + 1):
-        described = describer.describe(text, bounds, hasher.between(bounds))
+    bounds, keys = split(text)
+    lexicon, describer = load_language(language), _describer(language)
+    described = describer.describe(text, bounds, keys)
+    present = int(np.bitwise_or.reduce(described["flags"]))
+    if fused := present & pieces.FUSED:
+        bounds, described = _unfused(text, bounds, described, describer)
         present = int(np.bitwise_or.reduce(described["flags"]))
-        if not present & pieces.FUSED or cuts == _MOST_CUTS:
-            break
-        at = described["cut"].nonzero()[0].repeat(2)  # an empty gap comes between the two words
-        bounds = np.insert(bounds, at + 1, bounds[at] + described["cut"][at])
-    del hasher
     words, gaps = described[1::2], described[::2]
     start, end = bounds[1:-1:2].copy(), bounds[2::2].copy()
-    if cuts:
+    if fused:
         context.hyphenate_fused(words, gaps, start, end)
     if present & pieces.JOINING:
         words, gaps, start, end = context.join_words(
@@ -126,7 +123,7 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
         present |= int(np.bitwise_or.reduce(words["flags"]))
     if lexicon.informal:
         echoes = Echoes(words, gaps, start, end, text, describer, lexicon.informal)
-        words, gaps, start, end = echoes.join(codes)
+        words, gaps, start, end = echoes.join(_codes(text))
     informal = lexicon.informal is not None
     link = links.link(words["shape"], gaps["shape"], informal)
     draft = Draft(words, gaps, link, start, end)
@@ -149,7 +146,7 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
 def split(text: str) -> tuple[Indices, Hashes]:
     """The bounds between the words and gaps of a text, and the hash of each piece."""
     codes = _codes(text)
-    bounds = _bounds(codes)
+    bounds = run_bounds(_word_characters().take(codes, mode="clip"))
     return bounds, RunHasher(codes).between(bounds)
 
 
@@ -158,8 +155,17 @@ def _codes(text: str) -> Integers:
     return np.frombuffer(text.replace("\0", "\1").encode("utf-32-le", "surrogatepass"), "<u4")
 
 
-def _bounds(codes: Integers) -> Indices:
-    return run_bounds(_word_characters().take(codes, mode="clip"))
+def _unfused(
+    text: str, bounds: Indices, described: Records, describer: pieces.Pieces
+) -> tuple[Indices, Records]:
+    """The bounds and pieces, with an empty gap wherever a word lacks a space."""
+    hasher = RunHasher(_codes(text))
+    for _ in range(_MOST_CUTS):
+        at = described["cut"].nonzero()[0].repeat(2)
+        if len(at):
+            bounds = np.insert(bounds, at + 1, bounds[at] + described["cut"][at])
+            described = describer.describe(text, bounds, hasher.between(bounds))
+    return bounds, described
 
 
 @cache

@@ -11,7 +11,6 @@ from medkey.ranking.frequencies import Frequencies
 from medkey.ranking.words import Words
 from medkey.training.trained import Progress, Trained, in_batches
 
-LANGUAGE = "en"
 MOST_ENTRIES = 200_000
 _MERGE_AT = 1 << 21  # hashes
 
@@ -21,6 +20,7 @@ def count(
     phrases: Callable[[Words], Candidates],
     least: int,
     progress: Progress,
+    language: str = "en",
 ) -> tuple[Frequencies, int]:
     """The frequencies of the phrases in at least `least` documents, and the least that was kept.
 
@@ -30,7 +30,7 @@ def count(
     waiting: list[Hashes] = []
     size = 0
     for batch in in_batches(documents, "Counting document frequencies", progress):
-        waiting.append(phrases(Words.of(batch, LANGUAGE)).key)
+        waiting.append(phrases(Words.of(batch, language)).key)
         size += len(waiting[-1])
         if size > max(_MERGE_AT, len(keys)):
             keys, counts = _merge(keys, counts, waiting)
@@ -41,20 +41,20 @@ def count(
     return Frequencies.of(len(documents), keys[counts >= least], counts[counts >= least]), least
 
 
-def as_model(frequencies: Frequencies, least: int, things: str) -> Trained:
+def as_model(frequencies: Frequencies, least: int, things: str, language: str) -> Trained:
     """A model that holds the frequencies alone."""
     return Trained(
-        {"language": LANGUAGE, "documents": frequencies.documents},
+        {"language": language, "documents": frequencies.documents},
         {"frequencies": frequencies.entries},
         f"- The document frequencies of the {len(frequencies):,} {things} that occur in at least"
         f" {least} of {frequencies.documents:,} documents, by the hash of their stems.",
     )
 
 
-def learn_words(documents: Sequence[Document], progress: Progress) -> Trained:
+def learn_words(documents: Sequence[Document], progress: Progress, language: str = "en") -> Trained:
     """The model of `kpminer`, which is also half of that of `hybrid`."""
     # An unseen word counts as seen once, so the words seen once need no entry.
-    return as_model(*count(documents, Words.vocabulary, 2, progress), "words")
+    return as_model(*count(documents, Words.vocabulary, 2, progress, language), "words", language)
 
 
 def _merge(keys: Hashes, counts: Indices, waiting: list[Hashes]) -> tuple[Hashes, Indices]:

@@ -11,23 +11,23 @@ from medkey.errors import InputError
 from medkey.ranking import kea
 from medkey.ranking.words import Words
 from medkey.training.discretisation import discretise
-from medkey.training.frequencies import LANGUAGE, as_model, count
+from medkey.training.frequencies import as_model, count
 from medkey.training.keywords import Keywords
 from medkey.training.trained import Progress, Trained, in_batches
 
 
-def learn(documents: Sequence[Document], progress: Progress) -> Trained:
+def learn(documents: Sequence[Document], progress: Progress, language: str = "en") -> Trained:
     """A model of which candidates the documents' authors chose."""
-    frequencies, least = count(documents, kea.phrases, 1, progress)
+    frequencies, least = count(documents, kea.phrases, 1, progress, language)
     examples, chosen = [], []
     for batch in in_batches(documents, "Describing candidates", progress):
-        words = Words.of(batch, LANGUAGE)
+        words = Words.of(batch, language)
         table = kea.candidates(words)
         # A training document must see the corpus as a new one does: without itself in it.
         others = frequencies[table.key] - 1
         others[others < least] = 0
         examples.append(kea.features(words, table, others, len(documents) - 1))
-        chosen.append(Keywords(batch).by_stem(table))
+        chosen.append(Keywords(batch, language).by_stem(table))
     labels = np.concatenate(chosen)
     if not labels.any():
         raise InputError(
@@ -38,7 +38,7 @@ def learn(documents: Sequence[Document], progress: Progress) -> Trained:
         name: _intervals(np.concatenate([each[name] for each in examples]), labels)
         for name in kea.FEATURES
     }
-    corpus = as_model(frequencies, least, "phrases")
+    corpus = as_model(frequencies, least, "phrases", language)
     sizes = " and ".join(str(len(each.yes)) for each in intervals.values())
     return Trained(
         {**corpus.parameters, **{name: asdict(each) for name, each in intervals.items()}},

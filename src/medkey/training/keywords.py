@@ -22,8 +22,9 @@ class Keywords:
         openings, closings: The same for the starts, and for the ends, of its keywords.
     """
 
-    def __init__(self, documents: Sequence[Document]) -> None:
-        tokens = tokenize([phrase for document in documents for phrase in document.keyphrases])
+    def __init__(self, documents: Sequence[Document], language: str) -> None:
+        phrases = [phrase for document in documents for phrase in document.keyphrases]
+        tokens = tokenize(phrases, language)
         owner = np.arange(len(documents)).repeat([len(d.keyphrases) for d in documents])
         by_form = RunHasher(tokens.form)
         start, end = tokens.bounds[:-1], tokens.bounds[1:]

@@ -81,6 +81,7 @@ def for_judge(
 
 def measure(
     articles: Sequence[Document],
+    language: str,
     corpus: Corpus,
     stage: str,
     progress: Progress,
@@ -88,8 +89,8 @@ def measure(
 ) -> Iterator[tuple[Pool, Keywords]]:
     """Batches of articles, as if the corpus, in which they are counted, had not seen each."""
     for batch in in_batches(articles, stage, progress):
-        keywords, whole = Keywords(batch), survey(batch)
-        surveyed = whole if view is None else survey([view(article) for article in batch])
+        keywords, whole = Keywords(batch, language), survey(batch, language)
+        surveyed = whole if view is None else survey([view(each) for each in batch], language)
         table = contenders(surveyed)
         if not (len(table) and len(whole.table)):
             continue

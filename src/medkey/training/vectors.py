@@ -22,11 +22,13 @@ _ADJACENT = 300  # the very commonest also count as the word before, and as the 
 _WINDOW = 6
 
 
-def learn_vectors(documents: Sequence[Document], progress: Progress) -> tuple[Hashes, Integers]:
+def learn_vectors(
+    documents: Sequence[Document], language: str, progress: Progress
+) -> tuple[Hashes, Integers]:
     """Each common word's hash as a phrase, and the vectors. Row 0 is zeros, for other words."""
     batches = []
     for batch in in_batches(documents, "Reading words", progress):
-        tokens = tokenize([document.text for document in batch])
+        tokens = tokenize([document.text for document in batch], language)
         batches.append((tokens.form, tokens.stop, tokens.document))
     once = [
         np.unique(form[document == at])

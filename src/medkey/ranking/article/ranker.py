@@ -41,7 +41,7 @@ class ArticleRanker(Ranker):
         self.judge = Network(model.path("judge").read_bytes(), few_shapes=True)
 
     def rank(self, documents: Sequence[Document], top: int | None, explain: bool) -> Ranking:
-        surveyed = survey(documents)
+        surveyed = survey(documents, self.language)
         table = contenders(surveyed)
         if not len(table):
             return Ranking(table, np.empty(0))

@@ -62,9 +62,9 @@ class Survey:
         return left, right
 
 
-def survey(documents: Sequence[Document]) -> Survey:
+def survey(documents: Sequence[Document], language: str) -> Survey:
     """Tokenize articles, and find their zones and phrases."""
-    tokens = tokenize([document.text for document in documents])
+    tokens = tokenize([document.text for document in documents], language)
     return Survey(tokens, _phrases(tokens), _marks(tokens, documents))
 
 
