@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from medkey import intake
+from medkey import Document, intake
 
 
 @given(st.lists(st.sampled_from([0, 10, 20_000, 63_990, 64_000, 100_000]), max_size=20))
@@ -18,3 +18,10 @@ def test_batches_keep_order_and_stay_within_the_budget(lengths):
 def test_empty_texts_are_batched_by_count():
     sizes = [len(batch.documents) for batch in intake.batches(iter([""] * 1100))]
     assert sizes == [512, 512, 76]
+
+
+def test_a_refused_record_keeps_what_the_writers_need():
+    record = Document(title="Gout", body=7, fields=(("body", 7),), ris="TY  - GEN\nER  - \n")
+    ((_, [refused]),) = intake.batches(iter([record]))
+    assert "must be a str" in refused.error
+    assert (refused.text, refused.fields, refused.ris) == ("Gout", record.fields, record.ris)

@@ -7,6 +7,7 @@ from medkey.errors import InputError, MedkeyError, ModelError, UsageError
 from medkey.extractor import Extractor, extract, extract_many
 from medkey.readers import read
 from medkey.results import Keyphrase, Result
+from medkey.writers import write
 
 if TYPE_CHECKING:
     from medkey.evaluation import evaluate
@@ -27,6 +28,7 @@ __all__ = [
     "extract_many",
     "read",
     "train",
+    "write",
 ]
 
 __version__: str

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from numbers import Real
+from operator import attrgetter
 from os import PathLike
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ BATCH_DOCUMENTS = 512
 TOO_LONG = f"the text is longer than the limit of {MAX_CHARACTERS:,} characters; split it"
 
 _PARTS = ("title", "abstract", "body")
+_parts = attrgetter(*_PARTS)
 _READ_IT = "to extract from a file, use extract_many(medkey.read(path))"
 
 
@@ -102,11 +104,15 @@ def locate(problem: str, item: object, index: int | None = None) -> str:
 
 
 def _admit(item: object, index: int) -> Document:
+    """A refused item keeps what the writers can use of it, such as the cells of its row."""
     try:
         return as_document(item)
     except (InputError, UsageError) as error:
-        identifier = item.id if isinstance(item, Document) else None
-        return Document(id=identifier, error=locate(str(error), item, index))
+        record = item if isinstance(item, Document) else Document()
+        parts = [part if isinstance(part, str) else "" for part in _parts(record)]
+        title, abstract, body = parts if sum(map(len, parts)) <= MAX_CHARACTERS else ("", "", "")
+        problem = locate(str(error), item, index)
+        return replace(record, title=title, abstract=abstract, body=body, error=problem)
 
 
 def _with_text_parts(document: Document) -> Document:

@@ -1,8 +1,10 @@
 """What comes out of an extractor."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, overload
+
+from medkey.documents import Document
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +41,19 @@ class Keyphrase:
 
 @dataclass(frozen=True, slots=True)
 class Result(Sequence[Keyphrase]):
-    """A document's keyphrases, best first; none, with `error` set, when the document failed."""
+    """A document's keyphrases, best first; none, with `error` set, when the document failed.
+
+    Attributes:
+        document: What was extracted from, for the writers. It takes no part in equality,
+            `to_dict` or the repr.
+    """
 
     keyphrases: tuple[Keyphrase, ...]
     language: str
     method: str
     id: str | None = None
     error: str | None = None
+    document: Document | None = field(default=None, compare=False, repr=False)
 
     @overload
     def __getitem__(self, index: int) -> Keyphrase: ...
@@ -71,3 +79,15 @@ class Result(Sequence[Keyphrase]):
         if self.error is not None:
             record["error"] = self.error
         return record
+
+    def highlight(self) -> str:
+        """The text as HTML: escaped, with a ``<mark>`` around each occurrence of a keyphrase."""
+        from medkey.writers import html
+
+        return html.highlight(self)
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows: the highlighted text beside its keyphrases."""
+        from medkey.writers import html
+
+        return html.fragment(self)

@@ -62,7 +62,7 @@ def test_the_command_gives_what_the_library_gives():
     [
         ([], b"Gout flares.", ["stdin"]),
         (["-"], LINE * 2, ["stdin, line 1", "stdin, line 2"]),
-        (["--text", "Gout", "--text", ""], b"unread", [None, None]),
+        (["--text", "Gout", "--text", "", "--method", "article"], b"unread", [None, None]),
         (["abstract.txt", "-", "-o", "-"], b"", ["abstract.txt", "stdin"]),
     ],
 )
@@ -85,6 +85,7 @@ def test_failures_get_a_line_and_a_place_while_the_rest_are_written():
     assert done.stderr.splitlines() == [
         r"medkey: gone\x1b.txt: no such file or directory",
         "medkey: a.jsonl, line 2: not valid JSON (Expecting value at column 1)",
+        "medkey: 2 done, 0 empty, 2 failed",
     ]
     written = records(Path("out.jsonl").read_text())
     assert ["error" in record for record in written] == [True, False, True, False]
@@ -97,7 +98,7 @@ def test_a_text_in_place_of_a_file_is_not_repeated():
 
 
 def test_a_guessed_encoding_is_mentioned():
-    done = run(stdin="Sjögren’s syndrome".encode("cp1252"))
+    done = run("--method", "article", stdin="Sjögren’s syndrome".encode("cp1252"))
     assert done.exit_code == 0
     assert done.stderr == "medkey: standard input: not UTF-8, so read as Windows-1252\n"
 
@@ -113,7 +114,9 @@ def test_a_guessed_encoding_is_mentioned():
         (["--model", "absent"], "absent"),
         (["--alpha", "0.5"], "alpha"),
         (["--format", "yaml"], "unknown format"),
-        (["-o", "out.xlsx"], "extension .xlsx"),
+        (["-o", "out.xls"], "extension .xls"),
+        (["--per-keyphrase"], "csv, tsv, xlsx, not table"),
+        (["--text-column", ""], "by its name"),
         (["-o", "absent/out.jsonl"], "no folder absent"),
         (["-o", "."], "is a folder"),
         (["-o", "./abstract.txt"], "also an input"),

@@ -50,4 +50,5 @@ def _medkey(
 def main() -> None:
     """Run the command. Being terminated unwinds it, so no temporary file or worker is left."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.unraisablehook = lambda _: None  # an archive cut short would complain again as it goes
     app(prog_name="medkey")

@@ -2,25 +2,31 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
+from time import monotonic
 from typing import Annotated, BinaryIO
 
 import typer
 
 from medkey import writers
 from medkey.cli import options
-from medkey.cli.output import check_output, open_output
+from medkey.cli.output import check_listener, check_output, open_output
+from medkey.cli.progress import progress_bar
 from medkey.cli.reporting import FAILED, report
 from medkey.cli.sources import STANDARD, Sources
 from medkey.documents import Document
-from medkey.errors import UsageError
+from medkey.errors import MedkeyError, UsageError
 from medkey.extractor import Extractor
 from medkey.readers.formats import SUPPORTED
 from medkey.results import Result
 from medkey.threads import ONE_THREAD
+from medkey.writers.tally import Tally
+
+_PAUSE = 0.1
+"""Seconds between moves of the progress bar."""
 
 
 def extract(
@@ -36,6 +42,8 @@ def extract(
         list[str] | None,
         typer.Option("--text", metavar="TEXT", help="A text itself; may be repeated."),
     ] = None,
+    text_column: options.TextColumn = None,
+    id_column: options.IdColumn = None,
     method: options.Method = "auto",
     language: options.Language = "auto",
     top: Annotated[
@@ -56,6 +64,10 @@ def extract(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write the results to this file."),
     ] = None,
+    per_keyphrase: Annotated[
+        bool,
+        typer.Option("--per-keyphrase", help="For CSV, TSV and XLSX: a row for each keyphrase."),
+    ] = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show the parts of each score.")
     ] = False,
@@ -68,9 +80,10 @@ def extract(
         if sys.stdin is None or sys.stdin.isatty():
             raise UsageError("nothing to read; give a file, a folder, --text, or piped input")
         files = [STANDARD]
-    sources = Sources(files or [])
+    sources = Sources(files or [], text_column, id_column)
+    typing = STANDARD in (files or ()) and sys.stdin.isatty()
     output = None if str(output) in (STANDARD, "/dev/stdout") else output
-    write = writers.writer_for(format_name, output)
+    write = writers.writer_for(format_name, output, per_keyphrase)
     if output is not None:
         check_output(output, sources)
         if glossary is not None:
@@ -80,27 +93,33 @@ def extract(
     settings = options.given(alpha=alpha, cutoff=cutoff, glossary=glossary)
     extractor = Extractor(method, language, top, model, explain=explain, settings=settings)
     typed = (Document(body=body, origin="--text") for body in text or ())
-    failures = _Failures()
+    tally = Tally()
     with (
         closing(extractor.extract_many(chain(typed, sources), jobs)) as results,
         open_output(output) as stream,
+        # A bar would garble results on the screen, or a text that is being typed there.
+        progress_bar(sources, tally, bool(files) and not (stream.isatty() or typing)) as move_bar,
     ):
-        write(failures.watch(results, stream), stream)
-    if failures.seen:
+        write(_watched(results, tally, stream, move_bar), stream)
+        if output is not None and output.is_file() and tally.failed == tally.total > 0:
+            raise MedkeyError(f"{tally}; {output} was left as it was")
+    if tally.total != 1 or output is not None:
+        report(tally)
+    if tally.failed:
         raise typer.Exit(FAILED)
 
 
-class _Failures:
-    """Reports failed Results as they pass on their way to a writer."""
-
-    seen = False
-
-    def watch(self, results: Iterable[Result], stream: BinaryIO) -> Iterator[Result]:
-        on_screen = stream.isatty()
-        for result in results:
-            if result.error is not None:
-                self.seen = True
-                report(result.error)
-            yield result
-            if on_screen:
-                stream.flush()
+def _watched(
+    results: Iterable[Result], tally: Tally, stream: BinaryIO, move_bar: Callable[[], None]
+) -> Iterator[Result]:
+    """Count Results on their way to a writer, and report the failed ones."""
+    due = 0.0
+    for result in results:
+        tally.add(result)
+        if result.error is not None:
+            report(result.error)
+        if monotonic() >= due:
+            due = monotonic() + _PAUSE
+            move_bar()
+            check_listener(stream)
+        yield result

@@ -22,7 +22,8 @@ PIPE_CLOSED = 141
 def report(message: object) -> None:
     """Write one line to standard error."""
     with suppress(OSError):
-        typer.echo(f"medkey: {printable(str(message))}", err=True)
+        if sys.stderr is not None:  # looked up each time, since a progress bar replaces it
+            sys.stderr.write(f"medkey: {printable(str(message))}\n")
 
 
 class ReportingGroup(TyperGroup):

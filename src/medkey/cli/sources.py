@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from medkey import readers
 from medkey.documents import Document
 from medkey.errors import UsageError
+from medkey.readers import streams
 
 STANDARD = "-"
 
@@ -17,7 +19,12 @@ STANDARD = "-"
 class Sources:
     """A command's inputs. Folders are listed at once, so that its output is never among them."""
 
-    def __init__(self, arguments: Sequence[str]) -> None:
+    def __init__(
+        self,
+        arguments: Sequence[str],
+        text_column: Sequence[str] | None = None,
+        id_column: str | None = None,
+    ) -> None:
         if "" in arguments:
             raise UsageError("a file's name is empty")
         for number, argument in enumerate(arguments, 1):
@@ -25,6 +32,9 @@ class Sources:
                 raise UsageError(f"input {number} is no file or folder; give a text with --text")
         if STANDARD in arguments and sys.stdin is None:
             raise UsageError("standard input is closed")
+        self._columns = readers.Columns.of(text_column, id_column)
+        self._passed = 0
+        self._stream: BinaryIO | None = None
         self._paths = [None if argument == STANDARD else Path(argument) for argument in arguments]
         self._folders = {
             path: readers.supported_files(path)
@@ -38,14 +48,14 @@ class Sources:
         for path in self._paths:
             if path is None:
                 name, label = "standard input", "stdin"
-                documents = readers.read_stream(sys.stdin.buffer, name, label)
+                documents = readers.read_stream(sys.stdin.buffer, name, label, self._columns)
             elif path in self._folders:
                 name = label = str(path)
-                documents = readers.read_files(path, self._folders[path])
+                documents = self._read_folder(path)
             else:
                 name = str(path)
                 label = path.name if names[path.name] == 1 else name
-                documents = readers.read_file(path, label)
+                documents = self._read_file(path, label)
             yield from readers.keep_going(documents, name, label)
 
     def includes(self, file: Path) -> bool:
@@ -53,10 +63,43 @@ class Sources:
         if not file.is_file():
             return False
         wanted = file.stat()
-        for path in self._paths:
-            for source in [None] if path is None else self._folders.get(path, [path]):
-                with suppress(OSError):
-                    status = os.fstat(sys.stdin.fileno()) if source is None else source.stat()
-                    if os.path.samestat(status, wanted):
-                        return True
+        for source in self._files():
+            with suppress(OSError):
+                status = os.fstat(sys.stdin.fileno()) if source is None else source.stat()
+                if os.path.samestat(status, wanted):
+                    return True
         return False
+
+    def size(self) -> int | None:
+        """How many bytes there are to read, if that can be known."""
+        return None if None in self._paths else sum(map(_size, self._files())) or None
+
+    def position(self) -> int:
+        """How many of those have been read."""
+        with suppress(OSError, ValueError):  # a pipe; a closed file
+            return self._passed + (self._stream.tell() if self._stream else 0)
+        return self._passed
+
+    def _files(self) -> Iterator[Path | None]:
+        for path in self._paths:
+            yield from [None] if path is None else self._folders.get(path, [path])
+
+    def _read_file(self, path: Path, label: str) -> Iterator[Document]:
+        try:
+            with streams.explained(str(path)), path.open("rb") as self._stream:
+                yield from readers.read_stream(self._stream, str(path), label, self._columns)
+        finally:
+            self._passed += _size(path)
+
+    def _read_folder(self, folder: Path) -> Iterator[Document]:
+        if not self._folders[folder]:
+            yield from readers.read_files(folder, [])  # which says what is missing
+        for file in self._folders[folder]:
+            yield from readers.read_files(folder, [file], self._columns)
+            self._passed += _size(file)
+
+
+def _size(file: Path | None) -> int:
+    with suppress(OSError):
+        return file.stat().st_size if file else 0
+    return 0

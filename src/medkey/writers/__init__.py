@@ -1,39 +1,113 @@
-"""Results as the bytes of an output format. Every writer streams."""
+"""Results as the bytes of an output format. No writer's memory grows with their number."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from importlib import import_module
+from os import PathLike
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
 from medkey.errors import UsageError
 from medkey.results import Result
-from medkey.writers.jsonl import write_jsonl
-from medkey.writers.table import write_table
+from medkey.writers import files
+from medkey.writers.terminal import Screen
+
+__all__ = ["FORMATS", "Writer", "write", "writer_for"]
 
 Writer = Callable[[Iterable[Result], BinaryIO], None]
 
 
 class Format(NamedTuple):
-    """A kind of output, and the extensions that ask for it."""
+    """A kind of output.
 
-    write: Writer
+    Attributes:
+        module: The module of this package that has ``write_<name>(results, stream)``.
+        has_rows: Whether that function also takes a `rows.Layout`.
+    """
+
+    module: str
     extensions: tuple[str, ...]
+    has_rows: bool = False
+    binary: bool = False
 
 
 FORMATS = {
-    "table": Format(write_table, ("", ".txt")),
-    "jsonl": Format(write_jsonl, (".jsonl", ".ndjson")),
+    "table": Format("table", ("", ".txt")),
+    "jsonl": Format("jsonl", (".jsonl", ".ndjson")),
+    "csv": Format("delimited", (".csv",), has_rows=True),
+    "tsv": Format("delimited", (".tsv", ".tab"), has_rows=True),
+    "xlsx": Format("xlsx", (".xlsx",), has_rows=True, binary=True),
+    "ris": Format("ris", (".ris",)),
+    "html": Format("html", (".html", ".htm")),
 }
 
 
-def writer_for(name: str | None, path: Path | None) -> Writer:
+def write(
+    results: Result | Iterable[Result],
+    path: str | PathLike[str],
+    *,
+    format: str | None = None,
+    per_keyphrase: bool = False,
+) -> None:
+    """Write Results to a file, which replaces `path` only once it is complete.
+
+    Args:
+        format: "table", "jsonl", "csv", "tsv", "xlsx", "ris" or "html". By default, what the
+            extension of `path` says.
+        per_keyphrase: For CSV, TSV and XLSX, a row for each keyphrase and not for each document.
+
+    Raises:
+        UsageError: An argument is wrong, or the documents were read from `path`.
+        MedkeyError: The file cannot be written.
+    """
+    if not isinstance(path, str | PathLike):
+        raise UsageError(f"write takes the results and then a path, not {type(path).__name__}")
+    file = Path(path)
+    files.check_path(file)
+    writer = writer_for(format, file, per_keyphrase)
+    checked = _checked(results)
+    with files.open_file(file) as stream:
+        writer(files.not_read_from(file, checked) if file.exists() else checked, stream)
+
+
+def writer_for(name: str | None, path: Path | None, per_keyphrase: bool = False) -> Writer:
     """The writer of the format called `name`, else the one that `path`'s extension asks for."""
-    choices = " or ".join(FORMATS)
-    if name is not None:
-        if name.lower() not in FORMATS:
-            raise UsageError(f"unknown format {name!r}; choose {choices}")
-        return FORMATS[name.lower()].write
+    name = _by_extension(path) if name is None else str(name).lower()
+    if name not in FORMATS:
+        raise UsageError(f"unknown format {name!r}; choose {', '.join(FORMATS)}")
+    kind = FORMATS[name]
+    if per_keyphrase and not kind.has_rows:
+        tabular = ", ".join(other for other in FORMATS if FORMATS[other].has_rows)
+        raise UsageError(f"a row per keyphrase needs one of the formats {tabular}, not {name}")
+    writer = getattr(import_module(f"{__name__}.{kind.module}"), f"write_{name}")
+    if per_keyphrase:
+        from medkey.writers import rows
+
+        writer = partial(writer, layout=rows.per_keyphrase)
+
+    def write_safely(results: Iterable[Result], stream: BinaryIO) -> None:
+        if not stream.isatty():
+            writer(results, stream)
+        elif kind.binary:
+            raise UsageError(f"{name} cannot be shown in a terminal; give -o FILE.{name}")
+        else:
+            writer(results, cast("BinaryIO", Screen(stream)))
+
+    return write_safely
+
+
+def _by_extension(path: Path | None) -> str:
     extension = "" if path is None else path.suffix.lower()
-    for kind in FORMATS.values():
+    for name, kind in FORMATS.items():
         if extension in kind.extensions:
-            return kind.write
-    raise UsageError(f"no format has the extension {extension}; use .jsonl, or --format {choices}")
+            return name
+    usual = ", ".join(kind.extensions[0] for kind in FORMATS.values() if kind.extensions[0])
+    raise UsageError(f"no format has the extension {extension}; use {usual}, or name the format")
+
+
+def _checked(results: object) -> Iterator[Result]:
+    many = isinstance(results, Iterable) and not isinstance(results, Result | str)
+    for result in cast("Iterable[object]", results) if many else [results]:
+        if not isinstance(result, Result):
+            raise UsageError(f"write takes Results, not {type(result).__name__}; extract first")
+        yield result

@@ -9,7 +9,7 @@ from medkey.results import Result
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
-_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_UNSAFE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 """What JSON allows bare, but a terminal obeys, a reader takes for a line's end, or UTF-8 lacks."""
 
 

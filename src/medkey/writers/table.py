@@ -1,6 +1,7 @@
 """A small table for each Result, for people to read. It is plain text, with no styling."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import BinaryIO
 from unicodedata import normalize
 
@@ -21,25 +22,24 @@ def write_table(results: Iterable[Result], stream: BinaryIO) -> None:
 def _table(result: Result) -> str:
     if not result:
         return "  (no keyphrases)\n"
-    columns = [
-        ["score", *(f"{phrase.score:.3f}" for phrase in result)],
-        ["count", *(str(len(phrase.spans)) for phrase in result)],
-    ]
-    parts = [dict(phrase.explanation) for phrase in result]
-    for name in dict.fromkeys(name for part in parts for name in part):
-        columns.append([name, *(_number(part.get(name)) for part in parts)])
-    names = ["keyphrase", *map(_name, result)]
+    rows = list(map(_cells, result))
+    headings = dict.fromkeys(chain.from_iterable(rows))
+    names, *columns = [[name, *[row.get(name, "-") for row in rows]] for name in headings]
     widths = "".join(f"  {{:>{max(map(len, column))}}}" for column in columns)
-    row = f"  {{:<{max(map(len, names))}}}{widths}\n"
-    return "".join(map(row.format, names, *columns))
+    line = f"  {{:<{max(map(len, names))}}}{widths}\n"
+    return "".join(map(line.format, names, *columns))
 
 
-def _name(phrase: Keyphrase) -> str:
+def _cells(phrase: Keyphrase) -> dict[str, str]:
+    """A keyphrase's cells by heading. A table has the columns that any of its keyphrases fills."""
     name = f"{phrase.text} ({phrase.abbreviation})" if phrase.abbreviation else phrase.text
-    return printable(normalize("NFC", name))  # a combining accent takes no column
+    return {
+        "keyphrase": printable(normalize("NFC", name)),  # a combining accent takes no column
+        "score": f"{phrase.score:.3f}",
+        "count": str(len(phrase.spans)),
+        **{part: _number(value) for part, value in phrase.explanation},
+    }
 
 
-def _number(value: float | None) -> str:
-    if value is None:
-        return "-"
+def _number(value: float) -> str:
     return f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}"

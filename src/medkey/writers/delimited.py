@@ -1,0 +1,42 @@
+"""CSV and TSV, in UTF-8 with the byte-order mark by which Excel knows it."""
+
+import codecs
+import csv
+import warnings
+from collections.abc import Iterable
+from contextlib import closing
+from functools import partial
+from typing import BinaryIO
+
+from medkey.results import Result
+from medkey.writers.formulas import is_formula
+from medkey.writers.rows import EXCEL_CHARACTERS, EXCEL_ROWS, Cell, Layout, per_document
+
+
+def write_csv(
+    results: Iterable[Result], stream: BinaryIO, layout: Layout = per_document, delimiter: str = ","
+) -> None:
+    """Write the rows of `layout`. An apostrophe goes before text that would be a formula."""
+    writer = csv.writer(
+        codecs.getwriter("utf-8-sig")(stream, "backslashreplace"), delimiter=delimiter
+    )
+    number = longest = 0
+    with closing(layout(results)) as rows:
+        for row in rows:
+            cells = list(map(_text, row))
+            writer.writerow(cells)
+            number, longest = number + 1, max(longest, *map(len, cells))
+    if number > EXCEL_ROWS or longest > EXCEL_CHARACTERS:
+        warnings.warn(
+            f"the output is complete, but Excel cuts it at {EXCEL_ROWS:,} rows and at "
+            f"{EXCEL_CHARACTERS:,} characters in a cell; for Excel, write .xlsx",
+            stacklevel=2,
+        )
+
+
+write_tsv = partial(write_csv, delimiter="\t")
+
+
+def _text(cell: Cell) -> str:
+    text = str(cell)
+    return f"'{text}" if is_formula(text) else text
