@@ -1,7 +1,11 @@
+import os
+import random
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from medkey.readers.records import from_record
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -14,3 +18,47 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the real data in ../shared")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    """Where long runs keep their steps, in place of the user's own cache."""
+    folder = tmp_path_factory.getbasetemp() / f"cache-{os.urandom(6).hex()}"
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def forum():
+    """Makes records of Indonesian posts, each with one complaint among everyday words."""
+    complaints = ["nyeri dada", "batuk kering", "sakit kepala", "sesak napas", "demam tinggi"]
+    everyday = (
+        "saya sudah sejak kemarin pagi malam sering kadang setelah makan tidur kerja ibu adik"
+        " rumah kantor minggu hari ini itu dan tapi juga sangat masih belum apakah dok"
+    )
+
+    def records(count, seed=0):
+        draw, made = random.Random(seed), []
+        for number in range(count):
+            before, after = (draw.sample(everyday.split(), draw.randint(5, 8)) for _ in range(2))
+            tokens = [*before, *draw.choice(complaints).split(), *after]
+            span = [len(before), len(before) + 2]
+            tags = ["X"] * len(before) + ["NOUN"] * 2 + ["X"] * len(after)
+            labels = {"spans": [span], "entities": [[*span, "SYMPTOM"]], "tags": tags}
+            made.append({"id": str(number), "tokens": tokens} | labels)
+        return made
+
+    return records
+
+
+@pytest.fixture(scope="session")
+def posts(forum):
+    """Makes those posts as Documents."""
+    return lambda count, seed=0: [from_record(each, each["id"]) for each in forum(count, seed)]
+
+
+@pytest.fixture(scope="session")
+def material(posts):
+    """All that the paper's taggers can be given, so that they need no bundled model."""
+    pytest.importorskip("gensim", reason="needs the train extra")
+    return {"unlabelled": posts(60, 1), "dictionary": ["nyeri dada"], "pos": posts(10, 2)}

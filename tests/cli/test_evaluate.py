@@ -59,7 +59,8 @@ def test_a_method_scores_as_its_own_output_does():
     result = run("gold.jsonl --method hybrid --predictions own.jsonl --format json")
     method, predicted = json.loads(result.stdout)["systems"]
     assert (result.exit_code, method["name"]) == (0, "hybrid")
-    assert method["scores"] == predicted["scores"]
+    at_k = [name for name in method["scores"] if "@" in name]
+    assert [method["scores"][n] for n in at_k] == [predicted["scores"][n] for n in at_k]
     assert method["scores"]["all.keys@15"]["mean"] > 0
 
 
@@ -103,6 +104,13 @@ def test_without_matplotlib_nothing_is_read(monkeypatch):
     [
         ("gold.jsonl --method yake", 2, "unknown method 'yake'"),
         ("gold.jsonl --model nowhere", 2, "nowhere is not a folder"),
+        ("gold.jsonl --language fr", 2, "unknown language 'fr'"),
+        ("gold.jsonl --seeds 3", 2, "--seeds is for --ablate"),
+        ("gold.jsonl --without pos", 2, "--without is for training: add --folds"),
+        ("gold.jsonl --folds 1", 2, "folds must be a whole number of at least 2"),
+        ("gold.jsonl --folds 2 --model m", 2, "--model does not go with"),
+        ("gold.jsonl --folds 2 --ablate", 2, "--seeds in place of --folds"),
+        ("gold.jsonl --ablate --method post", 2, "post has no features to leave out"),
         ("gold.jsonl --format csv", 2, "choose table or json"),
         ("gold.jsonl --plot p.bmp", 2, ".png, .svg, .pdf"),
         ("gold.jsonl --plot nowhere/p.png", 2, "no folder nowhere"),
@@ -120,3 +128,21 @@ def test_a_mistake_gets_one_line(arguments, status, message):
 def test_other_commands_do_not_load_the_evaluator():
     code = "import sys, medkey.cli; sys.exit('medkey.evaluation' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_posts_with_spans_show_whole_lists():
+    write("posts.jsonl", [{"id": "a", "text": "my leg ulcers itch", "spans": [[3, 13]]}])
+    lines = run("posts.jsonl --predictions good.jsonl --predictions poor.jsonl").stdout.splitlines()
+    assert lines[0] == "Whole lists (1 document)"
+    assert lines[3].split()[:4] == ["good.jsonl", "0.500", "1.000", "0.667"]
+    assert not any("Top" in line for line in lines)
+
+
+def test_folds_give_a_table_and_json(forum):
+    write("posts.jsonl", forum(30))
+    table = run("posts.jsonl --folds 3 --method rake --method kea")
+    assert (table.exit_code, "rake - kea" in table.stdout) == (0, True)
+    assert table.stdout.startswith("3 folds of 30 records")
+    assert "Fold 3 of 3..." in table.stderr
+    found = json.loads(run("posts.jsonl --folds 3 --method rake --format json").stdout)
+    assert len(found["systems"]["rake"]["set.F1"]["values"]) == 3

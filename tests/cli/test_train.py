@@ -28,7 +28,7 @@ def test_train_and_then_extract():
         "Reading...",
         "Counting document frequencies...",
         "Describing candidates...",
-        "medkey: Trained kea on 10 records; use it with --model model",
+        "medkey: Trained kea on 10 English records; use it with --model model",
     ]
     found = run("extract --text lupus --model model --format jsonl").stdout
     assert json.loads(found)["method"] == "kea"
@@ -65,6 +65,8 @@ def test_broken_records_are_reported_and_the_model_is_still_written():
     [
         ("a.jsonl --method rake", 2, "nothing to learn"),
         ("a.jsonl --method yake", 2, "choose one of"),
+        ("a.jsonl --method kea --without pos", 2, "kea has no option 'without'"),
+        ("a.jsonl --method kea --work kept", 2, "no work to keep"),
         ("none.jsonl --method kea", 1, "none.jsonl: no such file"),
     ],
 )

@@ -54,7 +54,7 @@ def test_scores_worked_out_on_paper():
     assert {name: scores[name].mean for name in expected} == pytest.approx(expected)
     assert scores["all.keys@10"].sd == pytest.approx(2**0.5)
     assert scores["present.keys@10"].sd == 0
-    assert outcome.documents == {"all": 2, "present": 1}
+    assert outcome.documents == {"all": 2, "present": 1, "set": 2}
 
 
 def test_each_pair_is_compared_in_order():

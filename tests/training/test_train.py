@@ -116,7 +116,7 @@ def test_unfit_data_is_explained_and_writes_nothing(tmp_path, records, message):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"method": "yake"}, "unknown method 'yake': choose one of .*kea$"),
+        ({"method": "yake"}, "unknown method 'yake': choose one of .*kea, post"),
         ({"method": "rake"}, "rake has nothing to learn"),
         ({"glossary": ["gout"]}, "kea has no glossary"),
         ({"method": "hybrid", "glossary": []}, "no words"),
@@ -134,7 +134,7 @@ def test_a_wrong_call_is_refused_before_anything_is_read(tmp_path, monkeypatch, 
         medkey.train("missing.jsonl", **{"method": "kea", "to": "model"} | arguments)
 
 
-def test_only_article_needs_the_train_extra(tmp_path, monkeypatch):
+def test_only_networks_need_the_train_extra(tmp_path, monkeypatch):
     monkeypatch.setattr(learners, "find_spec", lambda name: None)
     with pytest.raises(UsageError, match=r'torch and onnx.*pip install "\.\[train\]"'):
         medkey.train(ARTICLES, to=tmp_path)

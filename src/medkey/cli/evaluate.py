@@ -3,17 +3,17 @@
 import json
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from medkey.cli import options
+from medkey.cli import options, training_options
 from medkey.cli.output import check_output, open_output
 from medkey.cli.reporting import FAILED, report
 from medkey.cli.sources import Sources
 from medkey.errors import UsageError
 from medkey.extractor import Extractor
-from medkey.methods import METHODS
+from medkey.methods import AUTO, METHODS
 from medkey.threads import ONE_THREAD
 from medkey.writers.terminal import printable
 
@@ -23,7 +23,7 @@ FORMATS = ("table", "json")
 def evaluate(
     files: Annotated[
         list[str],
-        typer.Argument(metavar="FILE|FOLDER|-...", help="Records with their authors' keywords."),
+        typer.Argument(metavar="FILE|FOLDER|-...", help="Records with keyphrases or spans."),
     ],
     method: Annotated[
         list[str] | None,
@@ -47,42 +47,125 @@ def evaluate(
         Path | None,
         typer.Option(metavar="FILE", help="Draw the comparison as .png, .svg or .pdf."),
     ] = None,
+    language: options.Language = AUTO,
     jobs: options.Jobs = 1,
-    seed: Annotated[int, typer.Option(metavar="N", help="The seed of the bootstrap.")] = 0,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="The seed of the bootstrap, or of splits and training.")
+    ] = 0,
+    folds: Annotated[
+        int | None,
+        typer.Option(metavar="K", help="Cross-validate: train and test each method on K folds."),
+    ] = None,
+    ablate: Annotated[
+        bool, typer.Option("--ablate", help="Train a tagger (lstm) without each feature in turn.")
+    ] = False,
+    seeds: Annotated[
+        int | None, typer.Option(metavar="N", help="For --ablate: how many splits; 5 by default.")
+    ] = None,
+    glossary: options.Glossary = None,
+    labels: training_options.Labels = None,
+    without: training_options.Without = None,
+    unlabelled: training_options.Unlabelled = None,
+    dictionary: training_options.Dictionary = None,
+    pos: training_options.Pos = None,
+    entities: training_options.Entities = None,
+    work: training_options.Work = None,
 ) -> None:
-    """Score methods, models and predictions against authors' keywords.
+    """Score methods, models and predictions against keyphrases that people chose.
 
     Each --method, --model and --predictions is one system. With none, the default method is scored.
+
+    --folds and --ablate train on the records too, and take the options of 'medkey train'. If they
+    are interrupted, the same command goes on.
     """
     os.environ.update(ONE_THREAD | dict(os.environ))
+    if format_name not in FORMATS:
+        raise UsageError(f"unknown format {format_name!r}; choose {' or '.join(FORMATS)}")
+    if seeds is not None and not ablate:
+        raise UsageError("--seeds is for --ablate")
+    sources = Sources(files)
+    common: dict[str, Any] = {"language": language, "jobs": jobs, "seed": seed}
+    training = options.given(
+        glossary=glossary,
+        labels=labels,
+        without=without,
+        unlabelled=unlabelled,
+        dictionary=dictionary,
+        pos=pos,
+        entities=entities,
+        work=work,
+    )
+    if folds is None and not ablate:
+        if training:
+            raise UsageError(f"--{next(iter(training))} is for training: add --folds or --ablate")
+        _score(sources, method or [], model or [], predictions or [], plot, format_name, common)
+        return
+    if stray := options.given(model=model, predictions=predictions, plot=plot):
+        raise UsageError(f"--{next(iter(stray))} does not go with --folds or --ablate")
+    if ablate and (folds is not None or len(method or ()) > 1):
+        raise UsageError("--ablate takes one method, and --seeds in place of --folds")
+    _experiment(
+        sources, method or [], folds, format_name, common | training | options.given(seeds=seeds)
+    )
+
+
+def _score(
+    sources: Sources,
+    methods: list[str],
+    models: list[Path],
+    predictions: list[Path],
+    plot: Path | None,
+    format_name: str,
+    arguments: dict[str, Any],
+) -> None:
     from medkey import evaluation
     from medkey.evaluation.plot import check_plot
     from medkey.evaluation.report import notes
     from medkey.evaluation.systems import Loaded, numbered
 
-    if format_name not in FORMATS:
-        raise UsageError(f"unknown format {format_name!r}; choose {' or '.join(FORMATS)}")
-    sources = Sources(files)
     if plot is not None:
         check_output(plot, sources)
         check_plot(plot)
-
-    named: list[tuple[str, Loaded]] = [(each.method, each) for each in map(Extractor, method or ())]
-    named += [(_model_name(folder), Extractor(model=folder)) for folder in model or ()]
-    named += [(printable(str(p)), evaluation.Predictions.read(p)) for p in predictions or ()]
-    outcome = evaluation.evaluate(sources, numbered(named) or "auto", jobs=jobs, seed=seed)
-
-    with open_output(None) as stream:
-        if format_name == "json":
-            stream.write(f"{json.dumps(outcome.to_dict(), indent=1)}\n".encode())
-        else:
-            stream.write(f"{evaluation.format_tables(outcome)}\n".encode())
-    for note in notes(outcome):
-        report(note)
+    language = arguments["language"]
+    named: list[tuple[str, Loaded]] = [(name, Extractor(name, language)) for name in methods]
+    named += [(_model_name(each), Extractor(language=language, model=each)) for each in models]
+    named += [(printable(str(p)), evaluation.Predictions.read(p)) for p in predictions]
+    outcome = evaluation.evaluate(sources, numbered(named) or AUTO, **arguments)
+    _show(format_name, outcome.to_dict(), evaluation.format_tables(outcome), notes(outcome))
     if plot is not None:
         evaluation.save_plot(outcome, plot)
     if outcome.errors:
         raise typer.Exit(FAILED)
+
+
+def _experiment(
+    sources: Sources,
+    methods: list[str],
+    folds: int | None,
+    format_name: str,
+    arguments: dict[str, Any],
+) -> None:
+    from medkey.training import experiments
+    from medkey.training.experiments.report import notes
+    from medkey.training.progress import shown_progress
+
+    with shown_progress() as progress:
+        arguments = arguments | {"progress": progress}
+        if folds is None:
+            outcome = experiments.ablate(sources, methods[0] if methods else "lstm", **arguments)
+        else:
+            outcome = experiments.cross_validate(sources, methods or AUTO, folds, **arguments)
+    _show(format_name, outcome.to_dict(), experiments.format_experiment(outcome), notes(outcome))
+    if outcome.records.unreadable or any(outcome.failed.values()):
+        raise typer.Exit(FAILED)
+
+
+def _show(format_name: str, figures: dict[str, Any], tables: str, notes: list[str]) -> None:
+    text = json.dumps(figures, indent=1) if format_name == "json" else tables
+    with open_output(None) as stream:
+        stream.write(f"{text}\n".encode())
+    for note in notes:
+        report(note)
 
 
 def _model_name(folder: Path) -> str:

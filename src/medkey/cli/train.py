@@ -4,29 +4,41 @@ from typing import Annotated
 
 import typer
 
-from medkey.cli import options
+from medkey.cli import options, training_options
 from medkey.cli.reporting import FAILED, report
 from medkey.cli.sources import Sources
-from medkey.methods import DEFAULT
+from medkey.methods import AUTO, LANGUAGES, METHODS
+
+_METHODS = ", ".join(method for method in METHODS if method != "rake")
 
 
 def train(
     files: Annotated[
         list[str],
-        typer.Argument(metavar="FILE|FOLDER|-...", help="Records with their authors' keywords."),
+        typer.Argument(metavar="FILE|FOLDER|-...", help="Records with keyphrases or spans."),
     ],
     to: Annotated[str, typer.Option(metavar="DIR", help="The folder for the model.")],
     method: Annotated[
-        str, typer.Option(metavar="NAME", help="One of article, hybrid, kpminer, kea.")
-    ] = DEFAULT,
+        str,
+        typer.Option(metavar="NAME", help=f"One of {_METHODS}; auto is article or post."),
+    ] = AUTO,
+    language: options.Language = AUTO,
     seed: Annotated[
         int, typer.Option(metavar="N", help="The same records and seed give the same model.")
     ] = 0,
     glossary: options.Glossary = None,
+    labels: training_options.Labels = None,
+    without: training_options.Without = None,
+    unlabelled: training_options.Unlabelled = None,
+    dictionary: training_options.Dictionary = None,
+    pos: training_options.Pos = None,
+    entities: training_options.Entities = None,
+    work: training_options.Work = None,
 ) -> None:
-    """Adapt a method to your own articles.
+    """Train a method on your own articles or posts.
 
-    The records need no keywords for kpminer, or for hybrid with --glossary.
+    The records need no keywords for kpminer, or for hybrid with --glossary. The paper's taggers are
+    crf and the LSTMs; if their training is interrupted, the same command goes on with it.
     """
     from medkey.evaluation.report import counted
     from medkey.training import runner
@@ -34,10 +46,24 @@ def train(
 
     with shown_progress() as progress:
         records = runner.train(
-            Sources(files), method, to=to, seed=seed, glossary=glossary, progress=progress
+            Sources(files),
+            method,
+            to=to,
+            work=work,
+            progress=progress,
+            language=language,
+            seed=seed,
+            glossary=glossary,
+            labels=labels,
+            without=without,
+            unlabelled=unlabelled,
+            dictionary=dictionary,
+            pos=pos,
+            entities=entities,
         )
-    for line in (*records.errors, *(f"Left out {kind}." for kind in records.left_out())):
+    for line in (*records.errors, *records.notes()):
         report(line)
-    report(f"Trained {method} on {counted(records.used, 'record')}; use it with --model {to}")
+    used = counted(records.used, f"{LANGUAGES[records.language]} record")
+    report(f"Trained {records.method} on {used}; use it with --model {to}")
     if records.unreadable:
         raise typer.Exit(FAILED)

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from medkey.errors import UsageError
 from medkey.evaluation.bootstrap import CONFIDENCE
-from medkey.evaluation.metrics import CUTOFFS, metric_name
-from medkey.evaluation.report import scope_title, scored_scopes
+from medkey.evaluation.report import Panel, panels
 from medkey.evaluation.results import Evaluation
 from medkey.storage import atomic_file
 
@@ -39,42 +38,42 @@ def save_plot(evaluation: Evaluation, path: str | PathLike[str]) -> None:
 
 
 def draw(evaluation: Evaluation) -> "Figure":
-    """Each system's F1 at each cut-off and, below, each pair's difference at the first."""
-    scopes = scored_scopes(evaluation)
+    """Each system's F1 scores and, below, each pair's difference in the first of them."""
+    shown = panels(evaluation)
     heights = [3.0]
     if evaluation.differences:
         heights.append(0.3 + 0.27 * len(evaluation.differences))
     longest = max(len(system.name) for system in evaluation.systems)
-    width = 1 + 0.15 * longest + 4.6 * len(scopes)
+    width = 1 + 0.15 * longest + 4.6 * len(shown)
     figure = _figure_class()(figsize=(width, 1.6 + sum(heights)))
     figure.set_layout_engine("constrained", h_pad=0.08)
-    panels = figure.subplots(
-        len(heights), len(scopes), squeeze=False, sharey="row", height_ratios=heights
+    grid = figure.subplots(
+        len(heights), len(shown), squeeze=False, sharey="row", height_ratios=heights
     )
-    for column, scope in enumerate(scopes):
-        _draw_scores(panels[0, column], evaluation, scope)
+    for column, panel in enumerate(shown):
+        _draw_scores(grid[0, column], evaluation, panel)
         if evaluation.differences:
             if column:
-                panels[1, column].sharex(panels[1, 0])
-            _draw_differences(panels[1, column], evaluation, scope)
-    for axes in panels.flat:
+                grid[1, column].sharex(grid[1, 0])
+            _draw_differences(grid[1, column], evaluation, panel)
+    for axes in grid.flat:
         axes.spines[["top", "right"]].set_visible(False)
         axes.set_axisbelow(True)
-    panels[0, 0].set_ylabel(f"F1, with {CONFIDENCE:.0%} interval")
-    panels[0, 0].set_ylim(bottom=0)
-    bars, _ = panels[0, 0].get_legend_handles_labels()
+    grid[0, 0].set_ylabel(f"F1, with {CONFIDENCE:.0%} interval")
+    grid[0, 0].set_ylim(bottom=0)
+    bars, _ = grid[0, 0].get_legend_handles_labels()
     names = [_literal(system.name) for system in evaluation.systems]
-    columns = 5 if longest <= 16 and len(scopes) > 1 else 2
+    columns = 5 if longest <= 16 and len(shown) > 1 else 2
     figure.legend(bars, names, loc="outside upper center", ncols=columns, frameon=False)
     return figure
 
 
-def _draw_scores(axes: "Axes", evaluation: Evaluation, scope: str) -> None:
+def _draw_scores(axes: "Axes", evaluation: Evaluation, panel: Panel) -> None:
     systems = len(evaluation.systems)
     width = min(0.86 / systems, 0.3)
     for number, system in enumerate(evaluation.systems):
-        scores = [system.scores[metric_name(scope, "F1", cutoff)] for cutoff in CUTOFFS]
-        places = [group + (number - (systems - 1) / 2) * width for group in range(len(CUTOFFS))]
+        scores = [system.scores[metric] for metric in panel.metrics.values()]
+        places = [group + (number - (systems - 1) / 2) * width for group in range(len(scores))]
         axes.bar(
             places,
             [score.mean for score in scores],
@@ -95,16 +94,16 @@ def _draw_scores(axes: "Axes", evaluation: Evaluation, scope: str) -> None:
                 fontsize=8,
                 rotation=90 if systems > 3 else 0,
             )
-    axes.set_xticks(range(len(CUTOFFS)), [f"Top {cutoff}" for cutoff in CUTOFFS])
-    axes.set_title(scope_title(evaluation, scope), fontsize=11)
+    axes.set_xticks(range(len(panel.metrics)), list(panel.metrics))
+    axes.set_title(panel.title, fontsize=11)
     axes.margins(y=0.16)
     axes.grid(axis="y", color="#E6E6E6")
 
 
-def _draw_differences(axes: "Axes", evaluation: Evaluation, scope: str) -> None:
-    pairs = evaluation.differences
+def _draw_differences(axes: "Axes", evaluation: Evaluation, panel: Panel) -> None:
+    pairs, (label, metric) = evaluation.differences, next(iter(panel.metrics.items()))
     for row, pair in enumerate(pairs):
-        score = pair.scores[metric_name(scope, "F1", CUTOFFS[0])]
+        score = pair.scores[metric]
         fill = INK if score.excludes_zero else "white"
         axes.plot([score.low, score.high], [row, row], color=INK, linewidth=1.2)
         axes.plot(score.mean, row, "o", color=INK, markerfacecolor=fill, markersize=4.5)
@@ -113,7 +112,7 @@ def _draw_differences(axes: "Axes", evaluation: Evaluation, scope: str) -> None:
     axes.locator_params(axis="x", nbins=6)
     axes.set_ylim(len(pairs) - 0.4, -0.6)
     axes.set_xlabel(
-        f"Difference in F1 at {CUTOFFS[0]}, with {CONFIDENCE:.0%} paired interval\n"
+        f"Difference in F1 ({label.lower()}), with {CONFIDENCE:.0%} paired interval\n"
         "(a hollow point's interval includes zero)",
         fontsize=9,
     )

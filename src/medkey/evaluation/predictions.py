@@ -9,7 +9,6 @@ from typing import Self
 from medkey.documents import Document
 from medkey.errors import InputError, UsageError
 from medkey.evaluation.matching import distinct_keys
-from medkey.evaluation.metrics import CUTOFFS
 from medkey.readers import streams
 from medkey.readers.jsonl import read_jsonl
 from medkey.readers.records import broken, from_record
@@ -33,7 +32,7 @@ class Predictions:
         if not hasattr(phrases, "items"):
             raise UsageError("expected a dict of phrases by id; for a file, use Predictions.read")
         self.name = name
-        self._keys: dict[str, str] = {}  # one string a document is far smaller than a list
+        self._phrases: dict[str, str] = {}  # one string a document is far smaller than a list
         for identifier, ranked in phrases.items():
             entries = list(map(_without_score, ranked)) if isinstance(ranked, Iterable) else [None]
             listed = [entry for entry in entries if isinstance(entry, str)]
@@ -55,7 +54,7 @@ class Predictions:
                 if line.error:
                     remedy = "mend or remove the line" if predictions else _SHAPE
                     raise InputError(f"{line.error}; {remedy}")
-                if line.id in predictions._keys:
+                if line.id in predictions._phrases:
                     raise InputError(
                         f"{line.origin}: an earlier line has this id; keep one line for each id"
                     )
@@ -66,17 +65,17 @@ class Predictions:
         return predictions
 
     def __len__(self) -> int:
-        return len(self._keys)
+        return len(self._phrases)
 
     def __contains__(self, identifier: object) -> bool:
-        return identifier in self._keys
+        return identifier in self._phrases
 
-    def match_keys(self, identifier: str) -> list[str]:
-        """The first distinct match keys of a document's phrases."""
-        return self._keys[identifier].splitlines()
+    def match_keys(self, identifier: str, language: str = "en") -> list[str]:
+        """The distinct match keys of a document's phrases."""
+        return distinct_keys(self._phrases[identifier].split("\n"), language)
 
     def _add(self, identifier: str, phrases: Iterable[str]) -> None:
-        self._keys[identifier] = "\n".join(distinct_keys(phrases)[: max(CUTOFFS)])
+        self._phrases[identifier] = "\n".join(phrase.replace("\n", " ") for phrase in phrases)
 
 
 def _prediction(record: Mapping[str, object], origin: str) -> Document:

@@ -1,18 +1,42 @@
 """An evaluation in words and tables."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from medkey.evaluation.bootstrap import CONFIDENCE
-from medkey.evaluation.metrics import CUTOFFS, MEASURES, metric_name
+from medkey.evaluation.metrics import (
+    CUTOFFS,
+    MATCHES,
+    MEASURES,
+    NEAR_HITS,
+    POOLED,
+    SCOPES,
+    WHOLE,
+    metric_name,
+)
 from medkey.evaluation.results import Estimate, Evaluation
 
-SCOPE_TITLES = {"all": "All keywords", "present": "Keywords present in the text"}
+SCOPE_TITLES = {
+    "all": "All keywords",
+    "present": "Keywords present in the text",
+    WHOLE: "Whole lists",
+}
 FEW_DOCUMENTS = 30
+_DIFFERENCES = (
+    f"Differences in F1, with {CONFIDENCE:.0%} paired bootstrap intervals (* excludes zero)"
+)
 
 
 def counted(number: int, noun: str) -> str:
     """Such as ``1 record`` and ``1,200 records``."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class Panel(NamedTuple):
+    """Scores that are shown together: a title, and the F1 metrics by label."""
+
+    title: str
+    metrics: dict[str, str]
 
 
 def scope_title(evaluation: Evaluation, scope: str) -> str:
@@ -21,16 +45,35 @@ def scope_title(evaluation: Evaluation, scope: str) -> str:
 
 
 def scored_scopes(evaluation: Evaluation) -> list[str]:
-    """The scopes that have documents."""
-    return [scope for scope, documents in evaluation.documents.items() if documents]
+    """The scopes of the scores at k that have documents."""
+    return list(filter(evaluation.documents.get, SCOPES))
+
+
+def panels(evaluation: Evaluation) -> list[Panel]:
+    """The scores that matter most: those of whole lists for taggers, and those at k otherwise."""
+    if evaluation.tagged:
+        metrics = {f"{label} match": f"{match}.F1" for match, label in MATCHES.items()}
+        return [Panel(scope_title(evaluation, WHOLE), metrics)]
+    return [
+        Panel(scope_title(evaluation, s), {f"Top {k}": metric_name(s, "F1", k) for k in CUTOFFS})
+        for s in scored_scopes(evaluation)
+    ]
 
 
 def format_tables(evaluation: Evaluation) -> str:
-    """The scores of each scope and the differences in F1, as plain text."""
-    tables = [_score_table(evaluation, scope) for scope in scored_scopes(evaluation)]
-    if evaluation.differences:
-        tables.append(_difference_table(evaluation))
-    return "\n\n".join(tables)
+    """The scores that matter most and the differences in F1, as plain text."""
+    if evaluation.tagged:
+        tables = [_list_table(evaluation), _list_difference_table(evaluation)]
+    else:
+        tables = [_score_table(evaluation, scope) for scope in scored_scopes(evaluation)]
+        tables += [_difference_table(evaluation), _list_table(evaluation)]
+    return "\n\n".join(filter(None, tables))
+
+
+def heading(metric: str) -> str:
+    """A column's heading, such as ``Exact P`` for ``set.P``."""
+    scope, measure = metric.split(".")
+    return f"{MATCHES.get(scope, scope.capitalize())} {measure}"
 
 
 def notes(evaluation: Evaluation) -> list[str]:
@@ -71,7 +114,7 @@ def _score_table(evaluation: Evaluation, scope: str) -> str:
             scores = (system.scores[metric_name(scope, measure, cutoff)] for measure in MEASURES)
             cells = [f"{score.mean:.3f} ± {score.sd:.3f}" for score in scores]
             rows.append(["" if place else str(cutoff), system.name, *cells])
-    return f"{scope_title(evaluation, scope)}: mean ± standard deviation\n{_align(rows)}"
+    return f"{scope_title(evaluation, scope)}: mean ± standard deviation\n{align(rows)}"
 
 
 def _difference_table(evaluation: Evaluation) -> str:
@@ -81,8 +124,23 @@ def _difference_table(evaluation: Evaluation) -> str:
         for place, pair in enumerate(evaluation.differences):
             cells = [_with_interval(pair.scores[metric_name(s, "F1", cutoff)]) for s in scopes]
             rows.append(["" if place else str(cutoff), f"{pair.first} - {pair.second}", *cells])
-    title = f"Differences in F1, with {CONFIDENCE:.0%} paired bootstrap intervals (* excludes zero)"
-    return f"{title}\n{_align(rows)}"
+    return f"{_DIFFERENCES}\n{align(rows)}" if evaluation.differences else ""
+
+
+def _list_table(evaluation: Evaluation) -> str:
+    metrics = (*POOLED, *NEAR_HITS)
+    rows = [["System", *map(heading, metrics)]]
+    for system in evaluation.systems:
+        rows.append([system.name, *(f"{system.scores[metric].mean:.3f}" for metric in metrics)])
+    return f"{scope_title(evaluation, WHOLE)}\n{align(rows)}"
+
+
+def _list_difference_table(evaluation: Evaluation) -> str:
+    rows = [["Systems", *MATCHES.values()]]
+    for pair in evaluation.differences:
+        cells = [_with_interval(pair.scores[f"{match}.F1"]) for match in MATCHES]
+        rows.append([f"{pair.first} - {pair.second}", *cells])
+    return f"{_DIFFERENCES}\n{align(rows)}" if evaluation.differences else ""
 
 
 def _with_interval(difference: Estimate) -> str:
@@ -90,7 +148,8 @@ def _with_interval(difference: Estimate) -> str:
     return f"{difference.mean:+.3f} [{difference.low:+.3f}, {difference.high:+.3f}]{mark}"
 
 
-def _align(rows: Sequence[Sequence[str]]) -> str:
+def align(rows: Sequence[Sequence[str]]) -> str:
+    """A plain table, whose first row is its header."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [rows[0], ["-" * width for width in widths], *rows[1:]]
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

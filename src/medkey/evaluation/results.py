@@ -6,7 +6,10 @@ from typing import Any
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """A mean over documents, their standard deviation, and the mean's 95% bootstrap interval."""
+    """A mean over documents, their standard deviation, and the mean's 95% bootstrap interval.
+
+    A score of whole lists is pooled over the documents, and its `sd` is that of the bootstrap.
+    """
 
     mean: float
     sd: float
@@ -54,8 +57,10 @@ class Evaluation:
     """The scores of some systems on the same documents.
 
     Attributes:
-        documents: How many documents stand behind the scores of each scope, ``all`` and
-            ``present``.
+        documents: How many documents stand behind the scores of each scope: ``all``,
+            ``present`` and ``set``.
+        tagged: Whether a system is a tagger or the records have spans, so that the scores of
+            whole lists matter most.
         without_keywords: Records left out because they have no keywords.
         without_text: Records that are scored although they give a method nothing to read.
         unreadable: Records left out because they could not be read.
@@ -65,6 +70,7 @@ class Evaluation:
     systems: tuple[SystemScores, ...]
     differences: tuple[Difference, ...]
     documents: dict[str, int]
+    tagged: bool
     without_keywords: int
     without_text: int
     unreadable: int
@@ -77,7 +83,12 @@ class Evaluation:
 
     def to_dict(self) -> dict[str, Any]:
         """The object that ``medkey evaluate --format json`` writes."""
-        return asdict(self, dict_factory=_with_lists)
+        return as_json(self)
+
+
+def as_json(outcome: Any) -> dict[str, Any]:
+    """A dataclass as dicts and lists."""
+    return asdict(outcome, dict_factory=_with_lists)
 
 
 def _with_lists(fields: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import closing
-from itertools import chain, count
+from contextlib import ExitStack, closing
+from itertools import chain, count, tee
 from typing import NamedTuple
 
 from medkey.documents import Document
@@ -12,6 +12,7 @@ from medkey.evaluation.matching import distinct_keys
 from medkey.evaluation.metrics import CUTOFFS
 from medkey.evaluation.predictions import Predictions
 from medkey.extractor import Extractor
+from medkey.methods import TAGGERS
 
 Loaded = Extractor | Predictions
 System = str | Loaded
@@ -21,22 +22,36 @@ ENOUGH_PHRASES = 2 * max(CUTOFFS)
 """Enough to fill the last cut-off after the repeats are dropped."""
 
 
-class Answer(NamedTuple):
-    """A system's distinct match keys for one document, best first, or why it failed."""
+class Question(NamedTuple):
+    """A document, and the language in which its phrases are matched."""
 
-    keys: list[str]
+    document: Document
+    language: str
+
+
+class Answer(NamedTuple):
+    """A system's distinct match keys for one document, best first, or why it failed.
+
+    Attributes:
+        listed: What the system gives when it is not told how many.
+        ranked: The list for the scores at k. A ranker is asked for a longer one.
+    """
+
+    listed: list[str]
+    ranked: list[str]
     error: str | None = None
 
 
 class Contestant(ABC):
     """A system during one evaluation; the counts are those of `SystemScores`."""
 
+    tagged = False
     failed = 0
     without_prediction = 0
     unmatched_predictions = 0
 
     @abstractmethod
-    def answer(self, documents: Iterator[Document], jobs: int) -> Generator[Answer, None, None]:
+    def answer(self, questions: Iterator[Question], jobs: int) -> Generator[Answer, None, None]:
         """One Answer for each document, lazily and in order."""
 
     def pass_over(self, document: Document) -> None:  # noqa: B027
@@ -48,13 +63,27 @@ class Contestant(ABC):
 
 class _Extracting(Contestant):
     def __init__(self, extractor: Extractor) -> None:
-        self._extractor = extractor if extractor.top else extractor.with_top(ENOUGH_PHRASES)
+        self._extractors = [extractor]
+        if not extractor.top and extractor.method not in TAGGERS:
+            self._extractors.append(extractor.with_top(ENOUGH_PHRASES))
 
-    def answer(self, documents: Iterator[Document], jobs: int) -> Generator[Answer, None, None]:
-        with closing(self._extractor.extract_many(documents, jobs)) as results:
-            for result in results:
-                self.failed += result.error is not None
-                yield Answer(distinct_keys(phrase.text for phrase in result), result.error)
+    def answer(self, questions: Iterator[Question], jobs: int) -> Generator[Answer, None, None]:
+        own, *copies = tee(questions, 1 + len(self._extractors))
+        with ExitStack() as stack:
+            streams = [
+                stack.enter_context(closing(each.extract_many((q.document for q in copy), jobs)))
+                for each, copy in zip(self._extractors, copies, strict=True)
+            ]
+            for (_, language), results in zip(own, zip(*streams, strict=True), strict=True):
+                usual = results[0]
+                tagged = usual.method in TAGGERS
+                self.tagged |= tagged
+                self.failed += usual.error is not None
+                listed, ranked = (
+                    distinct_keys((phrase.text for phrase in result), language)
+                    for result in (usual, usual if tagged else results[-1])
+                )
+                yield Answer(listed, ranked, usual.error)
 
 
 class _LookingUp(Contestant):
@@ -63,12 +92,12 @@ class _LookingUp(Contestant):
         self._scored: set[str] = set()
         self._passed_over: set[str] = set()
 
-    def answer(self, documents: Iterator[Document], jobs: int) -> Generator[Answer, None, None]:
-        for document in documents:
+    def answer(self, questions: Iterator[Question], jobs: int) -> Generator[Answer, None, None]:
+        for document, language in questions:
             identifier = str(document.id)
             if document.id is None or identifier not in self._predictions:
                 self.without_prediction += 1
-                yield Answer([])
+                yield Answer([], [])
             elif identifier in self._scored:
                 raise InputError(
                     f"{document.origin or 'a document'}: an earlier record has this id, so it is "
@@ -76,7 +105,8 @@ class _LookingUp(Contestant):
                 )
             else:
                 self._scored.add(identifier)
-                yield Answer(self._predictions.match_keys(identifier))
+                keys = self._predictions.match_keys(identifier, language)
+                yield Answer(keys, keys)
 
     def pass_over(self, document: Document) -> None:
         if str(document.id) in self._predictions:
@@ -91,12 +121,12 @@ class _LookingUp(Contestant):
         self.unmatched_predictions = len(self._predictions) - len(self._scored | self._passed_over)
 
 
-def contestants(systems: Systems) -> dict[str, Contestant]:
+def contestants(systems: Systems, language: str) -> dict[str, Contestant]:
     """Load each system, under the mapping's name for it or else under its own."""
     if isinstance(systems, Mapping):
-        named = [(str(name), _load(system)) for name, system in systems.items()]
+        named = [(str(name), _load(system, language)) for name, system in systems.items()]
     else:
-        loaded = map(_load, one_or_many(systems))
+        loaded = (_load(system, language) for system in one_or_many(systems))
         named = [(s.method if isinstance(s, Extractor) else s.name, s) for s in loaded]
     if not named:
         raise UsageError("nothing to evaluate; give at least one method or set of predictions")
@@ -122,9 +152,9 @@ def one_or_many(argument: object) -> Iterable[object]:
     return [argument]
 
 
-def _load(system: object) -> Loaded:
+def _load(system: object, language: str) -> Loaded:
     if isinstance(system, str):
-        return Extractor(system)
+        return Extractor(system, language)
     if isinstance(system, Extractor | Predictions):
         return system
     raise UsageError(

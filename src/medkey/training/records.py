@@ -12,6 +12,7 @@ from medkey.evaluation.runner import MAX_ERRORS, Source, read_sources
 from medkey.training.trained import Progress
 
 _STAGE = "Reading"
+_TAUGHT_BY = {"pos": "--pos", "entity": "--entities, or entities in the posts"}
 
 
 @dataclass
@@ -21,6 +22,12 @@ class RecordCounts:
     Attributes:
         repeated: Copies of an earlier record, where the method must not see them.
         errors: The first few messages about unreadable records.
+        none_found: Posts that a tagger did not learn from, because they have none of their
+            keyphrases in their text.
+        absent_keyphrases: For a tagger, the keyphrases that are not in their post.
+        near_copies: In an experiment, further texts that were dropped for repeating a record.
+        missing_features: The paper's features that nothing could teach.
+        method, language: What was trained, and for which language.
     """
 
     used: int = 0
@@ -29,6 +36,37 @@ class RecordCounts:
     unreadable: int = 0
     repeated: int = 0
     errors: list[str] = field(default_factory=list)
+    none_found: int = 0
+    absent_keyphrases: int = 0
+    near_copies: int = 0
+    missing_features: list[str] = field(default_factory=list)
+    method: str | None = None
+    language: str = "en"
+
+    def add_unreadable(self, error: str) -> None:
+        """Count a record that could not be read."""
+        self.unreadable += 1
+        if len(self.errors) < MAX_ERRORS:
+            self.errors.append(error)
+
+    def notes(self) -> list[str]:
+        """A sentence for each thing that training could not use."""
+        lines = [f"Left out {kind}." for kind in self.left_out()]
+        if number := self.absent_keyphrases:
+            lines.append(f"Could not learn {counted(number, 'keyphrase')} absent from the text.")
+        if number := self.none_found:
+            lines.append(
+                f"Did not learn from {counted(number, 'post')} whose keyphrases are all absent."
+            )
+        if number := self.near_copies:
+            lines.append(
+                f"Dropped {counted(number, 'further text')} that nearly repeated a record."
+            )
+        for name in self.missing_features:
+            lines.append(
+                f"The feature {name} is off: nothing teaches it without {_TAUGHT_BY[name]}."
+            )
+        return lines
 
     def left_out(self) -> list[str]:
         """A phrase for each kind of record that was left out."""
@@ -48,10 +86,12 @@ def collect(
     progress: Progress,
     *,
     distinct: bool = False,
+    negatives: bool = False,
 ) -> tuple[list[Document], RecordCounts]:
     """The records that have text and, if they are needed, `keywords`.
 
-    With `distinct`, only the first copy of an article is kept.
+    With `distinct`, only the first copy of an article is kept. With `negatives`, a record that is
+    labelled as having no keyphrase is kept too.
 
     Raises:
         InputError: A file cannot be read, or fewer than `least` records are of use.
@@ -62,13 +102,13 @@ def collect(
     progress(_STAGE, read, 0)
     for batch in intake.batches(read_sources(sources)):
         for document in batch.documents:
-            if document.error is not None:
-                tally.unreadable += 1
-                if len(tally.errors) < MAX_ERRORS:
-                    tally.errors.append(document.error)
+            if error := document.error or (keywords and document.label_error):
+                tally.add_unreadable(error)
             elif not any(map(str.isalnum, document.text)):
                 tally.without_text += 1
-            elif keywords and not distinct_keys(document.keyphrases):
+            elif keywords and not (
+                distinct_keys(document.keyphrases) or (negatives and document.labelled)
+            ):
                 tally.without_keywords += 1
             elif distinct and _is_repeat(document, seen):
                 tally.repeated += 1
@@ -100,7 +140,8 @@ def _too_few(tally: RecordCounts, least: int) -> str:
     if tally.without_keywords == commonest:
         remedy = (
             "give each record its authors' keywords, which in JSON Lines are a list named"
-            ' "keyphrases", or train kpminer, or hybrid with a glossary, which need none'
+            ' "keyphrases", or its "spans"; or train kpminer, or hybrid with a glossary, which'
+            " need none"
         )
     elif tally.without_text == commonest:
         remedy = "give each record its title, abstract or body"

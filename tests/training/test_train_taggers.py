@@ -1,0 +1,102 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+import medkey
+from medkey import Document, InputError, UsageError
+from medkey.training import census, learners
+
+pytest.importorskip("gensim", reason="needs the train extra")
+
+QUICK = {"without": ["pos", "entity"]}
+ENGLISH = Document(body="I have had a pain in my chest since last week, what should I do?")
+
+
+def as_strings(posts):
+    return [Document(body=post.body, keyphrases=post.keyphrases) for post in posts]
+
+
+def test_strings_are_located_and_the_absent_ones_reported(tmp_path, posts, material, cache):
+    records = as_strings(posts(20))
+    records[0] = replace(records[0], keyphrases=("asma", *records[0].keyphrases))
+    records[1] = replace(records[1], keyphrases=("asma",))
+    counts = medkey.train(records, "crf", to=tmp_path, labels="binary", **material, **QUICK)
+    assert (counts.language, counts.used, counts.absent_keyphrases) == ("id", 19, 2)
+    assert "2 keyphrases absent from the text" in (tmp_path / "README.md").read_text("utf-8")
+    parameters = json.loads((tmp_path / "model.json").read_text())["parameters"]
+    assert (parameters["labels"], "pos" in parameters["blocks"]) == ("binary", False)
+    assert (
+        medkey.evaluate(posts(10, 5), medkey.Extractor(model=tmp_path))["crf"]["set.F1"].mean > 0.8
+    )
+    assert not any(cache.iterdir())
+
+
+def test_an_interrupted_training_goes_on(tmp_path, posts, material, cache):
+    def interrupt(stage, done, total):
+        if stage == "Training crf":
+            raise KeyboardInterrupt
+
+    def train(to, progress=None, **more):
+        medkey.train(
+            posts(20), "crf", to=tmp_path / to, progress=progress, **material, **QUICK, **more
+        )
+        return {path.name: path.read_bytes() for path in (tmp_path / to).iterdir()}
+
+    with pytest.raises(KeyboardInterrupt):
+        train("resumed", interrupt)
+    (work,) = cache.iterdir()
+    assert work.stat().st_mode & 0o077 == 0
+    (step,) = work.iterdir()
+    (step / "notes.txt").write_text("mine")
+    stages = set()
+    resumed = train("resumed", lambda stage, *_: stages.add(stage))
+    assert f"Reusing what fits of 1 finished step in {work}" in stages
+    assert "Learning word vectors" not in stages
+    assert [path.name for path in work.glob("*/*")] == ["notes.txt"]
+    assert resumed == train("whole", work=tmp_path / "kept")
+    assert len(list((tmp_path / "kept").iterdir())) == 2
+
+
+def test_the_default_method_suits_the_records(posts):
+    article = Document(title="Gout in prisons", abstract="We studied 80 adults. Results: p < 0.05.")
+    assert census.suited_method(posts(3)) == census.suited_method([ENGLISH]) == "post"
+    assert census.suited_method([article]) == "article"
+
+
+def test_unfit_posts_are_explained(tmp_path, posts):
+    english = [replace(ENGLISH, keyphrases=("pain",))] * 10
+    absent = [replace(post, keyphrases=("asma",)) for post in as_strings(posts(12))]
+    for records, message in [
+        (posts(9), "at least 10 records and has 9"),
+        (absent, "no keyphrase was found in any post"),
+        ([*posts(12), *english], "12 in Indonesian and 10 in English: give those of one"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            medkey.train(records, "lstm", to=tmp_path / "model")
+    assert not (tmp_path / "model").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"method": "post", "labels": "bio"}, "post is adapted .* no option 'labels'"),
+        ({"method": "auto", "unlabelled": "a.txt"}, "name one of the methods crf"),
+        ({"labels": "bioes"}, "choose binary or bio"),
+        ({"without": "colour"}, "unknown feature 'colour'.*stickiness"),
+        ({"language": "fr"}, "unknown language"),
+        ({"dictionary": "none.txt"}, "no such file"),
+        ({"epochs": 3}, "unknown option 'epochs'"),
+        ({"work": "model/steps"}, "outside that of the model"),
+    ],
+)
+def test_a_wrong_call_is_refused_before_anything_is_read(tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UsageError, match=message):
+        medkey.train("missing.jsonl", **{"method": "lstm", "to": "model"} | arguments)
+
+
+def test_the_missing_extra_is_named_before_anything_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(learners, "find_spec", lambda name: None)
+    with pytest.raises(UsageError, match=r'gensim and python-crfsuite.*pip install "\.\[train\]"'):
+        medkey.train("missing.jsonl", "crf", to=tmp_path)
