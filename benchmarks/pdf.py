@@ -45,7 +45,10 @@ def main() -> None:
     print_table(["Words of the PDF against JATS", "Precision", "Recall"], rows)
 
     from_pdf, from_jats = (
-        [[phrase.text for phrase in medkey.extract(document)] for document in documents]
+        [
+            [phrase.text for phrase in medkey.extract(document, method="article")]
+            for document in documents
+        ]
         for documents in (pdfs, jats)
     )
     labelled = [index for index, entry in enumerate(entries) if entry["keyphrases"]]

@@ -19,6 +19,7 @@ TEXTS = [
     "Statins lower LDL cholesterol.",
     "Gout flares follow high uric acid.",
 ]
+ARTICLE = Extractor("article")
 
 
 class Allergic:
@@ -34,8 +35,8 @@ class Allergic:
 
 
 def test_a_string_is_a_body():
-    result = medkey.extract(TEXTS[0])
-    assert result == medkey.extract(Document(body=TEXTS[0]))
+    result = medkey.extract(TEXTS[0], method="article")
+    assert result == medkey.extract(Document(body=TEXTS[0]), method="article")
     assert (result.language, result.method, result.error) == ("en", "article", None)
     assert any("warfarin" in phrase.text.lower() for phrase in result)
 
@@ -46,7 +47,7 @@ def test_options_reach_the_method():
     assert result[0].explanation
 
 
-@pytest.mark.parametrize("text", ["", "   ", None, Document(title=float("nan"))])
+@pytest.mark.parametrize("text", ["", "   ", "12.5 %", "😭?", None, Document(title=float("nan"))])
 def test_nothing_gives_an_empty_result(text):
     result = medkey.extract(text)
     assert (len(result), result.error) == (0, None)
@@ -95,7 +96,7 @@ def test_a_text_past_the_limit_is_refused():
     document = Document(id="big", body="a" * (MAX_CHARACTERS + 1), origin="big.txt")
     with pytest.raises(InputError, match=r"^big\.txt: .*20,000,000"):
         medkey.extract(document)
-    failed, following = medkey.extract_many([document, TEXTS[0]])
+    failed, following = ARTICLE.extract_many([document, TEXTS[0]])
     assert (failed.id, failed.error[:8], following.error) == ("big", "big.txt:", None)
 
 
@@ -117,7 +118,7 @@ def test_extract_many_refuses_at_the_call_what_is_not_many(items, message):
 
 def test_bad_items_keep_their_places():
     items = [TEXTS[0], None, np.float32("nan"), 7, Document(id="x", error="broken"), TEXTS[1]]
-    results = list(medkey.extract_many(items))
+    results = list(ARTICLE.extract_many(items))
     assert [bool(result) for result in results] == [True, False, False, False, False, True]
     assert [result.error for result in results[1:5]] == [
         None,
@@ -130,15 +131,15 @@ def test_bad_items_keep_their_places():
 
 @given(st.lists(st.sampled_from([*TEXTS, "", None]), max_size=6))
 def test_a_result_does_not_depend_on_its_batch(texts):
-    assert list(medkey.extract_many(texts)) == [medkey.extract(text) for text in texts]
+    assert list(ARTICLE.extract_many(texts)) == [ARTICLE.extract(text) for text in texts]
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_an_endless_stream_is_read_only_as_needed(jobs):
     taken = itertools.count()
-    results = medkey.extract_many((TEXTS[1] for _ in taken), jobs)
+    results = ARTICLE.extract_many((TEXTS[1] for _ in taken), jobs)
     assert next(taken) == 0
-    assert next(results) == medkey.extract(TEXTS[1])
+    assert next(results) == ARTICLE.extract(TEXTS[1])
     results.close()
     assert next(taken) < 3000
 
@@ -149,8 +150,8 @@ def test_results_come_before_the_failure_of_their_source(jobs):
         yield from TEXTS
         raise OSError("lost")
 
-    results = medkey.extract_many(source(), jobs)
-    assert list(itertools.islice(results, 3)) == list(medkey.extract_many(TEXTS))
+    results = ARTICLE.extract_many(source(), jobs)
+    assert list(itertools.islice(results, 3)) == list(ARTICLE.extract_many(TEXTS))
     with pytest.raises(OSError, match="lost"):
         next(results)
 
@@ -175,7 +176,7 @@ def test_an_extractor_and_its_results_pickle():
 
 
 def test_threads_share_an_extractor():
-    extractor = Extractor()
+    extractor = Extractor("article")
     texts = [f"{text} Marker{number} rose." for number in range(20) for text in TEXTS]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(extractor.extract, texts)) == list(extractor.extract_many(texts))
@@ -185,8 +186,9 @@ def test_jobs_work_in_a_script_without_a_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         f"import medkey\nprint('start')\ntexts = {TEXTS} * 400\n"
-        "print(list(medkey.extract_many(texts, jobs=2)) == list(medkey.extract_many(texts)))\n"
-        "abandoned = medkey.extract_many(texts, jobs=2)\nnext(abandoned)\n"
+        "many = medkey.Extractor('article').extract_many\n"
+        "print(list(many(texts, jobs=2)) == list(many(texts)))\n"
+        "abandoned = many(texts, jobs=2)\nnext(abandoned)\n"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=120)
     assert (done.stdout, done.stderr) == ("start\nTrue\n", "")

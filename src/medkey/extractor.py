@@ -1,19 +1,25 @@
 """The Python interface: texts in, Results out."""
 
+import re
+from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
 from functools import lru_cache, partial
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from medkey import faults, intake
 from medkey.documents import Document
 from medkey.errors import InputError, ModelError, UsageError
 from medkey.results import Keyphrase, Result
 
+if TYPE_CHECKING:
+    from medkey.routing import Route
+
 LANGUAGES = ("auto", "en", "id")
+
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 class Options(TypedDict, total=False):
@@ -28,11 +34,12 @@ class Options(TypedDict, total=False):
 
 
 class Extractor:
-    """A loaded method with its options. It can be pickled, and shared between threads.
+    """A method with its options. It can be pickled, and shared between threads.
 
     Args:
-        method: One of `medkey.methods.METHODS`. "auto" is the method of `model`, or "article".
-        language: "auto", "en" or "id".
+        method: One of `medkey.methods.METHODS`. "auto" is the method of `model`, or else
+            "article" or "post", as suits each document.
+        language: "en" or "id"; "auto" detects each document's, and refuses any other.
         top: The most keyphrases for one document; None leaves it to the method.
         model: A folder written by ``medkey train``, to use in place of the bundled model.
         explain: Whether each Keyphrase carries the parts of its score.
@@ -53,7 +60,7 @@ class Extractor:
         explain: bool = False,
         settings: Mapping[str, object] | None = None,
     ) -> None:
-        from medkey import methods
+        from medkey import routing
 
         if language not in LANGUAGES:
             raise UsageError(f"unknown language {language!r}; choose {', '.join(LANGUAGES)}")
@@ -66,21 +73,12 @@ class Extractor:
         self._model = None if model is None else Path(model).absolute()
         self._explain = explain
         self._settings = {name: _portable(value) for name, value in (settings or {}).items()}
-        if self._model is None:
-            method = methods.DEFAULT if method == "auto" else method
-            methods.check(method)
-            spoken = methods.languages(method)
-            if language not in ("auto", *spoken):
-                raise UsageError(f"{method} has no bundled model for the language {language!r}")
-            chosen = language if language != "auto" else spoken[0] if spoken else "en"
-            self._engine = methods.bundled(method, chosen, self._settings)
-        else:
-            self._engine = methods.load(method, self._model, self._settings)
+        self._router = routing.Router(method, language, self._model, self._settings)
 
     @property
     def method(self) -> str:
-        """The method in use; never "auto"."""
-        return self._engine.method
+        """The method that was named, or that of the model; "auto" if each document has its own."""
+        return self._router.method
 
     @property
     def top(self) -> int | None:
@@ -105,11 +103,14 @@ class Extractor:
         """The keyphrases of one text.
 
         Raises:
-            MedkeyError: The text is of the wrong type, too long, or stands for a broken record.
+            MedkeyError: The text is of the wrong type, too long, in a language that there is no
+                model for, or stands for a broken record.
         """
         try:
             document = intake.as_document(text)
-            return self._result(document, self._find([document])[0])
+            route = self._router.route(document)
+            found = self._find(route, [document])[0] if _has_letters(document) else ()
+            return _result(document, route, found)
         except InputError as error:
             raise InputError(intake.locate(str(error), text)) from None
 
@@ -133,45 +134,52 @@ class Extractor:
             return
         from medkey import workers
 
-        with closing(workers.map_in_order(self._run, batches, jobs)) as outcomes:
-            for results in outcomes:
-                yield from results
+        yield from workers.share(self._run, batches, jobs)
 
     def _run(self, batch: intake.Batch) -> list[Result]:
-        """A batch's Results. If the engine fails, the batch is halved until the cause is alone."""
-        start, documents = batch
-        try:
-            found = self._find(documents)
-        except InputError as error:
-            if len(documents) == 1:
-                problem = intake.locate(str(error), documents[0], start)
-                return [self._result(documents[0], (), problem)]
-            half = len(documents) // 2
-            first = intake.Batch(start, documents[:half])
-            second = intake.Batch(start + half, documents[half:])
-            return self._run(first) + self._run(second)
-        return [
-            self._result(document, keyphrases, document.error)
-            for document, keyphrases in zip(documents, found, strict=True)
-        ]
+        """A batch's Results. Each engine gets all its documents at once."""
+        results: dict[int, Result] = {}
+        groups: defaultdict[Route, list[tuple[int, Document]]] = defaultdict(list)
+        for index, document in enumerate(batch.documents, batch.start):
+            if document.error is not None:
+                results[index] = _result(document, self._router.undecided, (), document.error)
+                continue
+            try:
+                route = self._router.route(document)
+            except InputError as error:
+                problem = intake.locate(str(error), document, index)
+                results[index] = _result(document, self._router.undecided, (), problem)
+                continue
+            if _has_letters(document):
+                groups[route].append((index, document))
+            else:
+                results[index] = _result(document, route, ())
+        for route, group in groups.items():
+            results.update(self._run_group(route, group))
+        return [results[index] for index in sorted(results)]
 
-    def _find(self, documents: Sequence[Document]) -> list[tuple[Keyphrase, ...]]:
-        """Each document's keyphrases. The engine sees only those that have text."""
-        filled = [document for document in documents if _has_text(document)]
+    def _run_group(self, route: "Route", group: list[tuple[int, Document]]) -> dict[int, Result]:
+        """Results by index. If the engine fails, the group is halved until the cause is alone."""
         try:
-            found = iter(
-                self._engine.extract(filled, top=self._top, explain=self._explain) if filled else ()
-            )
-            return [next(found) if _has_text(document) else () for document in documents]
+            found = self._find(route, [document for _, document in group])
+        except InputError as error:
+            if half := len(group) // 2:
+                return self._run_group(route, group[:half]) | self._run_group(route, group[half:])
+            index, document = group[0]
+            return {index: _result(document, route, (), intake.locate(str(error), document, index))}
+        return {
+            index: _result(document, route, keyphrases)
+            for (index, document), keyphrases in zip(group, found, strict=True)
+        }
+
+    def _find(self, route: "Route", documents: Sequence[Document]) -> list[tuple[Keyphrase, ...]]:
+        engine = self._router.engine(route)
+        try:
+            return engine.extract(documents, top=self._top, explain=self._explain)
         except (InputError, ModelError, UsageError):
             raise
         except Exception as fault:
             raise InputError(f"extraction failed: {faults.describe(fault)}") from None
-
-    def _result(
-        self, document: Document, keyphrases: tuple[Keyphrase, ...], error: str | None = None
-    ) -> Result:
-        return Result(keyphrases, self._engine.language, self._engine.method, document.id, error)
 
 
 def extract(text: str | Document, **options: Unpack[Options]) -> Result:
@@ -200,8 +208,14 @@ def _extractor(options: Options) -> Extractor:
     return _remembered(**options)  # type: ignore[arg-type]
 
 
-def _has_text(document: Document) -> bool:
-    return bool(document.body or document.abstract or document.title)
+def _has_letters(document: Document) -> bool:
+    return any(map(_LETTER.search, (document.title, document.abstract, document.body)))
+
+
+def _result(
+    document: Document, route: "Route", found: tuple[Keyphrase, ...], error: str | None = None
+) -> Result:
+    return Result(found, route.language, route.method, document.id, error, document)
 
 
 def _count(name: str, value: object) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from threading import Lock
 from typing import Protocol
 
 from medkey import storage
@@ -31,7 +32,12 @@ TAGGERS = (
 _ENGINES = _RANKERS | dict.fromkeys(TAGGERS, "medkey.tagging.tagger:Tagger")
 METHODS = tuple(_ENGINES)
 LANGUAGES = {"en": "English", "id": "Indonesian"}
+AUTO = "auto"
+"""In place of a method or a language, it leaves the choice to medkey."""
 DEFAULT = "article"
+"""The method that is trained unless another is named."""
+
+_loading = Lock()
 
 
 class Engine(Protocol):
@@ -48,7 +54,10 @@ class Engine(Protocol):
     def extract(
         self, documents: Sequence[Document], *, top: int | None, explain: bool
     ) -> list[tuple[Keyphrase, ...]]:
-        """Each document's keyphrases, best first, whatever else is in the batch."""
+        """Each document's keyphrases, best first, whatever else is in the batch.
+
+        With `top` None, a ranker gives its usual number and a tagger every phrase that it finds.
+        """
 
 
 def check(method: str) -> None:
@@ -63,10 +72,11 @@ def languages(method: str) -> tuple[str, ...]:
 
 
 def bundled(method: str, language: str, settings: Mapping[str, object]) -> Engine:
-    """A method with its bundled model for a language."""
+    """A method with its bundled model. Without settings it is loaded once, and then shared."""
     if settings:
         return load(method, storage.bundled(method, language), settings)
-    return _bundled(method, language)
+    with _loading:
+        return _bundled(method, language)
 
 
 def load(method: str, model: Path, settings: Mapping[str, object]) -> Engine:
@@ -74,12 +84,12 @@ def load(method: str, model: Path, settings: Mapping[str, object]) -> Engine:
 
     "auto" is the folder's method. `settings` are the method's own.
     """
-    if method != "auto":
+    if method != AUTO:
         check(method)
     opened = storage.open_model(model)
     if opened.method not in METHODS:
         raise ModelError(f"{model} is a model for the method {opened.method!r}: upgrade medkey")
-    if method not in ("auto", opened.method):
+    if method not in (AUTO, opened.method):
         raise UsageError(
             f"{model} is a model for {opened.method}, not for {method}: leave the method out"
         )

@@ -16,7 +16,7 @@ ABSTRACT = Path(__file__).resolve().parents[2] / "examples" / "abstract.txt"
 
 @pytest.fixture(scope="module", params=["hybrid", "kpminer", "kea", "rake"])
 def extractor(request):
-    return Extractor(request.param, top=1000, explain=True)
+    return Extractor(request.param, "en", top=1000, explain=True)
 
 
 def texts(extractor, text):

@@ -1,18 +1,21 @@
-"""The faults that users meet in other extractors, against the default method."""
+"""The faults that users meet in other extractors, against `article`."""
 
 import math
+from functools import partial
 
 import pytest
 
 import medkey
 
+extract = partial(medkey.extract, method="article")
+
 
 def texts(text, **options):
-    return [phrase.text for phrase in medkey.extract(text, **options)]
+    return [phrase.text for phrase in extract(text, **options)]
 
 
 def entry(text, wanted):
-    (found,) = [phrase for phrase in medkey.extract(text) if phrase.text.lower() == wanted.lower()]
+    (found,) = [phrase for phrase in extract(text) if phrase.text.lower() == wanted.lower()]
     return found
 
 
@@ -93,7 +96,7 @@ def test_forms_of_a_phrase_are_one_entry():
     text = (
         "Kidney stones recur. A kidney stone may block the ureter, so KIDNEY STONES need follow-up."
     )
-    (stones,) = [phrase for phrase in medkey.extract(text) if "stone" in phrase.text.lower()]
+    (stones,) = [phrase for phrase in extract(text) if "stone" in phrase.text.lower()]
     assert [text[a:b] for a, b in stones.spans] == [
         "Kidney stones",
         "kidney stone",
@@ -120,7 +123,7 @@ def test_punctuation_stays_outside_the_spans():
 
 def test_a_long_form_and_its_abbreviation_are_one_entry():
     text = "Multiple myeloma (MM) damages bone (Study Group, 2019). MM often relapses."
-    first, *rest = medkey.extract(text)
+    first, *rest = extract(text)
     assert (first.text, first.abbreviation) == ("Multiple myeloma", "MM")
     assert [text[a:b] for a, b in first.spans] == ["Multiple myeloma", "MM", "MM"]
     assert not [p for p in rest if p.abbreviation or "MM" in p.text or "myeloma" in p.text]
@@ -133,7 +136,7 @@ def test_text_without_a_phrase_gives_none(text):
 
 def test_one_word_and_fragments():
     assert texts("asthma") == ["asthma"]
-    result = medkey.extract("• Fever. • Cough. • Fever. • Cough.")
+    result = extract("• Fever. • Cough. • Fever. • Cough.")
     assert sorted(phrase.text for phrase in result) == ["Cough", "Fever"]
     assert all(math.isfinite(phrase.score) for phrase in result)
 
