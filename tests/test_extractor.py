@@ -11,7 +11,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import medkey
-from medkey import Document, Extractor, InputError, MedkeyError, ModelError, UsageError, methods
+from medkey import (
+    Document,
+    Extractor,
+    InputError,
+    MedkeyError,
+    ModelError,
+    UsageError,
+    intake,
+    methods,
+    workers,
+)
 from medkey.documents import MAX_CHARACTERS
 
 TEXTS = [
@@ -141,7 +151,7 @@ def test_an_endless_stream_is_read_only_as_needed(jobs):
     assert next(taken) == 0
     assert next(results) == ARTICLE.extract(TEXTS[1])
     results.close()
-    assert next(taken) < 3000
+    assert next(taken) <= (jobs * workers.BATCHES_PER_JOB + 1) * intake.BATCH_DOCUMENTS
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
