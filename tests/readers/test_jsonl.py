@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import medkey
 from medkey import Document, InputError
 from medkey.readers import jsonl
 
@@ -46,11 +47,10 @@ def test_every_way_of_saving_gives_the_same_texts(texts, encoding, newline, esca
     [
         (b'{"title": "secret', "not valid JSON"),
         (b'["secret"]', "not a JSON object"),
-        (b'{"title": ["secret"]}', '"title" must be a string'),
+        (b'{"title": {"en": "secret"}}', '"title" must be a string'),
         (b'{"id": true, "title": "secret"}', '"id" must be'),
         (b'{"title": "secret", "keyphrases": [1]}', '"keyphrases" must be'),
-        (b'{"summary": "secret"}', "none of the fields title, abstract, body, text"),
-        (b'{"title": "secret \xe9"}', "not UTF-8"),
+        (b'{"remark": "secret"}', "the fields are 'remark'; name the text's with --text-column"),
         pytest.param(b"[" * 100_000, "nested too deeply", id="deep"),
     ],
 )
@@ -62,6 +62,7 @@ def test_a_broken_line_is_named_and_reading_goes_on(line, problem):
     assert "secret" not in broken.error
 
 
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 @given(st.binary().map(lambda data: data.replace(b"\r", b"").replace(b"\n", b"")))
 def test_no_line_takes_its_neighbours_with_it(line):
     documents = read(GOOD + line + b"\n" + GOOD)
@@ -81,3 +82,57 @@ def test_an_over_long_line_is_skipped_and_an_endless_one_ends_the_file(monkeypat
 def test_a_json_array_gets_one_message(indent):
     with pytest.raises(InputError, match="not JSON Lines"):
         read(json.dumps([{"title": "Gout"}], indent=indent).encode())
+
+
+POSTS = [{"id": 1, "judul": "A", "isi": "B"}, {"id": 2, "judul": "C", "isi": "D"}]
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize(
+    "value",
+    [
+        POSTS,
+        {"count": 2, "data": POSTS},
+        {"title": "My export", "description": "Posts", "posts": POSTS},
+        {"result": {"list": POSTS}},
+        {str(post["id"]): {"judul": post["judul"], "isi": post["isi"]} for post in POSTS},
+    ],
+)
+def test_json_that_holds_records(save, value, indent):
+    found = list(medkey.read(save("a.json", json.dumps(value, indent=indent).encode())))
+    assert found == [Document("1", "A", body="B"), Document("2", "C", body="D")]
+    assert found[1].origin.endswith("a.json, record 2")
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("own", [{"question": "B"}, {"title": "B"}])
+def test_one_object_is_a_record_and_its_answers_are_not(save, own, indent):
+    record = own | {"answers": [{"text": "Rest."}], "created_utc": 1614816000}
+    (found,) = medkey.read(save("a.json", json.dumps(record, indent=indent).encode()))
+    assert (found.text, found.year, found.fields) == ("B", 2021, tuple(record.items()))
+
+
+def test_broken_json(save):
+    bad, good = medkey.read(save("a.json", b'[{"id": 1, "text": 5}, {"text": "Gout"}]'))
+    assert bad.error.endswith('a.json, record 1: "text" must be a string')
+    assert (bad.fields, good.body) == ((("id", 1), ("text", 5)), "Gout")
+    with pytest.raises(InputError, match=r"a\.json, line 2: not valid JSON"):
+        list(medkey.read(save("a.json", b'[\n{"text" "Gout"}]')))
+
+
+def test_a_first_line_that_is_cut_short_costs_no_other(save):
+    bad, good = medkey.read(save("a.jsonl", b'{"id": 1,\n' + GOOD))
+    assert (bad.error is None, good.title) == (False, "Gout")
+
+
+def test_named_fields(save):
+    path = save("a.jsonl", b'{"no": 7, "a": "A", "b": "B", "text": "C"}\n{"no": 8, "b": "B"}')
+    found = medkey.read(path, text_column=["a", "b"], id_column="no")
+    assert list(found) == [Document("7", body="A\n\nB"), Document("8", body="B")]
+
+
+def test_a_text_is_kept_as_it_is_unless_it_is_laid_out_in_html():
+    text = " Hb <8 &amp; <b>low</b>\r\n"
+    lines = [{"text": text}, {"text": f"<p>{text}</p>"}, {"abstract": "CO<sub>2</sub>"}]
+    found = read("\n".join(map(json.dumps, lines)).encode())
+    assert [each.text for each in found] == [text, "Hb <8 & low", "CO2"]

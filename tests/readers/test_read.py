@@ -14,17 +14,6 @@ JATS = (
 )
 
 
-@pytest.fixture
-def save(tmp_path):
-    def save(name, data):
-        path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(data)
-        return path
-
-    return save
-
-
 class Trickle(io.BytesIO):
     """A pipe that delivers a byte at a time."""
 
@@ -61,12 +50,13 @@ def test_a_slow_pipe_is_recognised_too():
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("x.CSV", b"title\nGout", "CSV and TSV files are not supported; save it as text, JSON"),
-        ("x.txt", b"PMID- 1\nTI  - Gout", "MEDLINE files are not supported"),
-        ("x.txt", b"Record #1 of 2\r\nProvider: A\r\n\r\nTY  - JOUR", "RIS files are not"),
-        ("x", b'PMID,"Title",Authors\n1,Gout,A', "CSV and TSV files are not"),
-        ("x.json", b'[{"title": "Gout"}]', "JSON files are not"),
-        ("x.json", b'{\n"title": "Gout"\n}', "not JSON Lines"),
+        ("x.RTF", b"{\\rtf1 Gout}", "RTF files are not supported; save it as text, PDF"),
+        ("x.txt", b"%0 Journal Article\n%T Gout", "EndNote files are not supported"),
+        ("x.ris", b"Gout is common.", "no line begins with a tag of RIS"),
+        ("x.bib", b"Gout is common.", "no line begins a BibTeX entry"),
+        ("x.xml", b"<records/>", "not JATS or PubMed"),
+        ("x.xlsx", b"Gout", "not an XLSX or DOCX file"),
+        ("x.docx", b"\xd0\xcf\x11\xe0", "XLS and DOC files are not supported"),
         ("x.jsonl", b"\x01\x02\x03\x04\0\x05", "binary data"),
         ("x.txt.gz", b"\x1f\x8b" + b"junk" * 9, "gzip file is damaged"),
         ("x.txt.gz", gzip.compress(b"Gout", mtime=0)[:-6], "gzip file is cut short"),
@@ -97,7 +87,7 @@ def test_a_truncated_gzip_gives_its_good_records_first(save):
 
 
 def test_a_folder_is_read_in_order_past_a_broken_file(save, tmp_path):
-    for name in ["c.txt", "b/a.TXT", ".hidden.txt", ".git/a.txt"]:
+    for name in ["c.txt", "b/a.TXT", ".hidden.txt", ".git/a.txt", "~$b.docx"]:
         save(name, b"Gout")
     save("a.txt", b"\0")
     documents = [(found.id, found.error is None) for found in medkey.read(tmp_path)]
@@ -105,14 +95,14 @@ def test_a_folder_is_read_in_order_past_a_broken_file(save, tmp_path):
 
 
 def test_a_folder_with_nothing_to_read(tmp_path):
-    with pytest.raises(InputError, match="the folder has no text, JSON Lines"):
+    with pytest.raises(InputError, match="the folder has no text, PDF"):
         list(medkey.read(tmp_path))
 
 
 def test_what_a_folder_holds_besides_is_mentioned(save, tmp_path):
-    for name in ["a.txt", "b/b.docx", "c.ris", "d.png", "e", ".hidden"]:
+    for name in ["a.txt", "b/b.odt", "c.rtf", "d.png", "e", ".hidden"]:
         save(name, b"Gout")
-    with pytest.warns(UserWarning, match=r"passed over .*: b/b\.docx, c\.ris, d\.png and 1 more$"):
+    with pytest.warns(UserWarning, match=r"passed over .*: b/b\.odt, c\.rtf, d\.png and 1 more$"):
         assert [found.id for found in medkey.read(tmp_path)] == ["a.txt"]
 
 
@@ -141,3 +131,51 @@ def test_a_name_of_many_words_is_still_a_path(save, tmp_path, monkeypatch):
     assert [found.id for found in medkey.read("papers on gout to read")] == ["a.txt"]
     with pytest.raises(InputError, match="no such file"):
         next(medkey.read("a paper on gout.pdf"))
+
+
+@pytest.mark.parametrize("name", ["x.txt", "x.ris", "x.nbib", "x.csv", "x.bib", "x"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "PMID- 1\nTI  - Gout\n",
+        "Record #1 of 2\r\nProvider: A\r\n\r\nTY  - JOUR\r\nTI  - Gout\r\nER  -\r\n",
+        "FN Web of Science\nVR 1.0\nPT J\nTI Gout\nER\nEF",
+        "Exported today\n\n@article{a,\n title = {Gout}}",
+        "PT\tAU\tTI\nJ\tLee, K\tGout\n",
+        'PMID,"Title",Authors\n1,Gout,A',
+        '[{"title": "Gout"}]',
+        "<!DOCTYPE html><title>Gout</title>",
+    ],
+)
+def test_content_decides_where_exports_are_misnamed(read, name, content):
+    assert [document.title for document in read(name, content)] == ["Gout"]
+
+
+def test_a_table_may_quote_a_record_of_another_format(read):
+    (document,) = read("x.csv", 'title,raw,year\nGout,"\nTY  - JOUR\nTI  - Other\n",2020\n')
+    assert document.title == "Gout"
+
+
+@pytest.mark.parametrize(("name", "content"), [("x.ris", ""), ("x.csv", "id,title\n")])
+def test_a_failed_export_is_mentioned(read, name, content):
+    with pytest.warns(UserWarning, match="there are no records"):
+        assert read(name, content) == []
+
+
+def test_the_folder_of_a_saved_page_is_passed_over(save, tmp_path):
+    save("gout.html", b"<p>Gout</p>")
+    save("gout_files/advert.html", b"<p>Buy</p>")
+    assert [found.body for found in medkey.read(tmp_path)] == ["Gout"]
+
+
+@pytest.mark.parametrize("name", ["x.txt.gz", "x.csv.gz", "x.jsonl.gz", "x.xml.gz"])
+def test_gzip_that_unpacks_too_far_is_refused(read, monkeypatch, name):
+    monkeypatch.setattr("medkey.readers.streams.FREE_BYTES", 1000)
+    with pytest.raises(InputError, match="unpacks to more than the limit of 400 times"):
+        read(name, gzip.compress(b" " * 5_000_000))
+
+
+@pytest.mark.parametrize("wrong", [{"text_column": 3}, {"text_column": [""]}, {"id_column": 0}])
+def test_columns_are_named(wrong):
+    with pytest.raises(UsageError, match="by its name"):
+        medkey.read("x.csv", **wrong)

@@ -66,11 +66,14 @@ def read_stream(
     try:
         with streams.explained(name):
             head, content = streams.unpack(stream)
+            document = None
             for document in formats.reader_for(name, head, columns)(content, name):
                 if document.id is None:
                     identifier = (document.origin or name).replace(name, label, 1)
                     document = replace(document, id=identifier)
                 yield document
+            if document is None:
+                warnings.warn(f"{name}: there are no records in it", stacklevel=2)
     except (MedkeyError, Warning):
         raise
     except Exception as fault:  # one odd file must not end a run over thousands

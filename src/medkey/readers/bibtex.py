@@ -23,8 +23,8 @@ _BARE = re.compile(r'[^\s,#{}()"]*')
 _JOIN = re.compile(r"\s*#\s*")
 _DELIMITER = re.compile(r'[{}]|(?<!\\)"')
 _AND = re.compile(r"\s+and\s+", re.IGNORECASE)
-_MAX_STRING = 10_000
-"""The longest value of an ``@string``, which could otherwise double with every line."""
+_MAX_STRING, _MAX_JOINED = 1000, 10_000
+"""The longest ``@string`` and the longest value joined by ``#``, which could double every line."""
 
 _ROLES = {
     "title": "title",
@@ -101,7 +101,7 @@ def _fields(text: str, position: int, strings: dict[str, str]) -> tuple[dict[str
 
 def _value(text: str, position: int, strings: dict[str, str]) -> tuple[str, int]:
     parts, size = [], 0
-    while size <= MAX_LINE:
+    while size <= _MAX_JOINED:
         if text.startswith(("{", '"'), position):
             end = _closing(text, position)
             parts.append(text[position + 1 : end - 1])
@@ -111,7 +111,7 @@ def _value(text: str, position: int, strings: dict[str, str]) -> tuple[str, int]
         if not (join := _JOIN.match(text, end)):
             return "".join(parts), end
         position, size = join.end(), size + len(parts[-1])
-    raise InputError(f"a field is longer than the limit of {MAX_LINE:,} characters")
+    raise InputError(f"a joined field is longer than the limit of {_MAX_JOINED:,} characters")
 
 
 def _closing(text: str, start: int) -> int:

@@ -48,6 +48,7 @@ def citation_of(values: Mapping[str, str], authors: Sequence[str] = ()) -> Citat
     """Where the record was published. Its authors are those given, or else split from a string."""
     get = values.get
     pages, last, pmid, journal = get("pages", ""), get("last_page"), get("pmid", ""), get("journal")
+    pmid = pmid.removesuffix(".0")
     doi = _DOI.search(get("doi", ""))
     return Citation(
         _type(get("type", "")) or ("JOUR" if journal else "GEN"),

@@ -71,7 +71,7 @@ NOT_THE_TEXT = re.compile(
 """Columns that may hold prose, but not the record's own."""
 
 _PROSE_WORDS = 20
-_NAME_LENGTH, _NAME_WORDS = 60, 6
+_NAME_LENGTH, _NAME_WORDS = 60, 2
 
 
 class Columns(NamedTuple):
@@ -125,9 +125,12 @@ class Layout(NamedTuple):
     def listing(self, noun: str) -> str:
         """The names for a message; none if they look like a record, which is never quoted."""
         names = [name.strip() for name in self.names if name.strip()]
-        if any(len(name) > _NAME_LENGTH or len(name.split()) > _NAME_WORDS for name in names):
+        shown = [repr(name) for name in names if _is_name(name)]
+        if not shown or (noun == "column" and any(map(str.isdecimal, names[:1]))):
             return f"the {noun}s seem to have no names, so add a header row"
-        return f"the {noun}s are {', '.join(map(repr, names)) or 'missing'}"
+        others = len(names) - len(shown)
+        more = f" and {others} whose names are too like a text to repeat" if others else ""
+        return f"the {noun}s are {', '.join(shown)}{more}"
 
     def overlooked(self, rows: Sequence[Sequence[object]]) -> str | None:
         """The name of a column of prose, where only a title would be read."""
@@ -193,6 +196,11 @@ def _usual_roles(keys: list[str]) -> dict[str, list[int]]:
             if indices and (role == "body" or "body" in roles):
                 roles[role] = indices
     return roles
+
+
+def _is_name(cell: str) -> bool:
+    words = cell.split()
+    return len(cell) <= _NAME_LENGTH and sum(map(str.islower, words[1:])) < _NAME_WORDS
 
 
 def _is_prose(cell: object) -> bool:

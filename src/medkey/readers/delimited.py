@@ -4,6 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import BinaryIO
 
@@ -31,12 +32,14 @@ def read_delimited(stream: BinaryIO, name: str, columns: Columns = USUAL) -> Ite
         if (size := size + len(line)) > _HEAD_CHARACTERS:
             break
     separator, header, head = _dialect(start, columns)
-    if not head:
+    if not head and not any(map(str.strip, lines)):
         return
     tables.check(header, head, name)
     skipped = head[header.position].number - 1
     rest = islice(chain(start, lines), skipped, None)
-    rows = islice(_rows(rest, separator, name, skipped, len(header.layout.names)), 1, None)
+    names = header.layout.names
+    is_spaced = len(names) > 1 and all(each.startswith(" ") for each in names[1:])
+    rows = islice(_rows(rest, separator, name, skipped, len(names), is_spaced), 1, None)
     yield from tables.documents_of(rows, header.layout, columns, f"{name}, line", separator)
 
 
@@ -65,7 +68,12 @@ def _dialect(lines: list[str], columns: Columns) -> tuple[str, Header, list[Row]
 
 
 def _rows(
-    lines: Iterable[str], separator: str, name: str, number: int = 0, width: int = 0
+    lines: Iterable[str],
+    separator: str,
+    name: str,
+    number: int = 0,
+    width: int = 0,
+    is_spaced: bool = False,
 ) -> Iterator[Row]:
     """The rows of a table `width` cells wide. A stray quote costs its own line at most."""
     source, again, taken = iter(lines), deque[str](), list[str]()
@@ -76,7 +84,8 @@ def _rows(
             taken.append(line)
             yield line
 
-    reader = csv.reader(feed(), delimiter=separator, strict=True)
+    start = partial(csv.reader, delimiter=separator, strict=True, skipinitialspace=is_spaced)
+    reader = start(feed())
     while True:
         taken.clear()
         problem = None
@@ -96,7 +105,7 @@ def _rows(
                 raise InputError(f"{name}, line {number + 1}: too many stray quotes") from None
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
-            reader = csv.reader(feed(), delimiter=separator, strict=True)
+            reader = start(feed())
             cells, problem = _loosely(taken[0].rstrip("\n"), separator, width)
         if not tables.is_blank(cells):
             yield Row(number + 1, cells, problem)

@@ -103,15 +103,16 @@ def _by_content(head: bytes, named: Format, columns: Columns) -> Format:
     # Signatures are ASCII, so they show in any Unicode encoding once its padding and mark are gone.
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
     matches = (kind for kind in FORMATS if kind.signature and re.match(kind.signature, start))
-    kind = next(matches, named)
-    if named.name == "HTML" and kind.name == "JATS XML":  # XHTML, or a bare <article>
+    kind = next(matches, None)
+    if named.name == "HTML" and (
+        kind is None or kind.name == "JATS XML"
+    ):  # XHTML, or a bare <article>
         return named
     if named is TABLE:  # one of whose cells may hold a record of another format
-        return TABLE if kind is TABLE or _is_table(start, columns) else kind
-    may_be_table = kind is named and (kind is TEXT or kind.reader is None)
-    if may_be_table and (columns.text or _HEADER_ROW.match(start)) and _is_table(start, columns):
+        return TABLE if kind is None or _is_table(start, columns) else kind
+    if kind is None and (columns.text or _HEADER_ROW.match(start)) and _is_table(start, columns):
         return TABLE
-    return kind
+    return kind or named
 
 
 def _is_table(start: bytes, columns: Columns) -> bool:

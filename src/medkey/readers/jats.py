@@ -185,7 +185,8 @@ def _paragraphs(element: Element) -> list[str]:
     pieces: list[str] = []
     _collect(element, pieces)
     text = " ".join("".join(pieces).split())
-    text = _CITATION_WITH_BRACKETS.sub("", _CITATIONS.sub(_CITATION, text))
+    if _CITATION in text:
+        text = _CITATION_WITH_BRACKETS.sub("", _CITATIONS.sub(_CITATION, text))
     paragraphs = (paragraph.strip() for paragraph in text.split(_BREAK))
     return [each for each in paragraphs if each and not _KEYWORD_LINE.match(each)]
 

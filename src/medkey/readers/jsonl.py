@@ -77,7 +77,7 @@ def _opened(stream: BinaryIO, name: str, columns: Columns) -> tuple[bool, Iterat
         taken += islice(lines, 1)
         is_lines = start[-1] != "[" and _object(taken[-1]) is not None
     else:
-        is_lines = not (start.startswith("{") and _is_cut(first))
+        is_lines = not (_is_cut(first) if start.startswith("{") else name.lower().endswith(".json"))
     return is_lines, chain(("\n" for _ in range(blank)), taken, lines)
 
 

@@ -7,7 +7,9 @@ drop the rest of an abstract. So it is only asked what single commands mean.
 import re
 from functools import lru_cache
 
-_SPECIAL = re.compile(r"[\\{$~`]|--")
+from medkey.readers.spacing import one_line
+
+_SPECIAL = ("\\", "{", "$", "~", "``", "--")
 _MATH = re.compile(r"(?<!\\)\$(?!\d[^$]{0,200}\$\d)([^$]{1,200})(?<!\\)\$")
 _WORD = re.compile(r"(?<![\\{A-Za-z])[a-z]{3}")
 _SCRIPT = re.compile(r"(?<!\\)[_^]")
@@ -23,16 +25,21 @@ _ESCAPES = dict.fromkeys("\\,;: ", " ") | dict.fromkeys("-/!()[]", "")
 _STYLES = re.compile(
     r"it|bf|em|rm|sc|sl|tt|sf|emph|mbox|url|ensuremath|math\w+|text(..|su\w+script|)"
 )
-_LACKING = {"textquotesingle": "'", "textquotedbl": '"', "textless": "<", "textgreater": ">"}
+_LACKING = {
+    "copyright": "©",
+    "textquotesingle": "'",
+    "textquotedbl": '"',
+    "textless": "<",
+    "textgreater": ">",
+}
 
 
 def plain_latex(text: str) -> str:
     """`text` on one line, with accents and symbols decoded and braces and styles removed."""
-    if "\n" in text or "  " in text or "\t" in text:
-        text = " ".join(text.split())
-    if not _SPECIAL.search(text):
-        return text.strip()
-    return " ".join(_TOKEN.sub(_token, _MATH.sub(_math, text)).split())
+    text = one_line(text)
+    if not any(map(text.__contains__, _SPECIAL)):
+        return text
+    return one_line(_TOKEN.sub(_token, _MATH.sub(_math, text) if "$" in text else text))
 
 
 def _math(found: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from medkey.documents import SEPARATOR, Document
 from medkey.readers import keywords, labels
 from medkey.readers.markup import NOTICE, without_notices
+from medkey.readers.spacing import one_line
 
 TITLE = -1
 PLAIN_HEADING = 9
@@ -21,7 +22,7 @@ _KEYWORDS = re.compile(
 )
 _LEFT_OUT = re.compile(
     r"(?:appendi(?:x|ces)|lampiran|anexos?)\b.*|(?:figure|table)s?(?: legends?| captions?)?\W*"
-    r"|(?:table of )?contents|daftar isi|footnotes|associated data|cited by.*|comments"
+    r"|(?:table of )?contents|daftar isi|footnotes|associated data|cited by.*"
     r"|(?:similar|related|recommended) (?:articles|papers|content|posts)|artikel terkait"
     r"|additional information and .*|author and article information|about this article"
     r"|rights and permissions|conflictos de interés",
@@ -49,6 +50,11 @@ def is_note_mark(raised: str, before: str) -> bool:
     return bool(_NUMBERS.fullmatch(raised) and _BEFORE_MARK.search(before[-4:]))
 
 
+def is_label(text: str) -> bool:
+    """Whether a heading names a usual part of an article, and so is no title."""
+    return bool(_is_section(text) or labels.ABSTRACT_PART.fullmatch(text) or _KEYWORDS.match(text))
+
+
 def document_of(blocks: list[Block], origin: str, title: str = "") -> Document:
     """The title, abstract, body and keywords, less authors, notes, captions and back matter."""
     blocks = [each for block in blocks for each in _with_plain_headings(block)]
@@ -60,24 +66,20 @@ def document_of(blocks: list[Block], origin: str, title: str = "") -> Document:
             line, blocks[index] = block.text[label.end() :], Block("", block.level)
             if not line and _is_short_paragraph(following := blocks[index + 1 : index + 2]):
                 line, blocks[index + 1] = following[0].text, Block("")
-            line = line.rstrip(". ")
-            phrases = phrases or keywords.split(line if ";" in line else line + ",")
+            phrases = phrases or keywords.split(line.rstrip(". "), has_headings=False)
     if not end:
         start = end = next((i for i, b in enumerate(blocks) if b.level or _is_prose(b.text)), 0)
-        front = [block for block in blocks[:start] if not (title and _is_front_note(block.text))]
-    else:
+    if start < end and not blocks[start].text.lower().startswith("summary"):
         front = [block for block in blocks[:start] if _is_prose(block.text)]
+    else:  # it may be no article, so only what is plainly front matter goes
+        front = [block for block in blocks[:start] if not (title and _is_front_note(block.text))]
     return Document(
-        title=_line(title),
+        title=one_line(title),
         abstract=without_notices(" ".join(_abstract(blocks[start:end]))),
         body=SEPARATOR.join(_body(front + blocks[end:])),
         keyphrases=phrases,
         origin=origin,
     )
-
-
-def _line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def _is_short_paragraph(blocks: list[Block]) -> bool:
@@ -87,9 +89,8 @@ def _is_short_paragraph(blocks: list[Block]) -> bool:
 def _with_plain_headings(block: Block) -> Iterator[Block]:
     """The block, with a keyword line that ends it split off, and a bare label as a heading."""
     text = block.text
-    if len(text) < _LABEL_LENGTH:
-        if not block.level and (_is_section(text) or _is_left_out(text)):
-            block = block._replace(level=PLAIN_HEADING)
+    if len(text) < _LABEL_LENGTH and not block.level and (_is_section(text) or _is_left_out(text)):
+        block = block._replace(level=PLAIN_HEADING)
     elif ":" in text[-_TITLE_LENGTH:]:
         found = labels.RUN_IN_KEYWORDS.search(tail := text[-_TITLE_LENGTH:].replace("\n", " "))
         if found:
@@ -122,12 +123,10 @@ def _title(blocks: list[Block], known: str) -> tuple[str, list[Block]]:
             return block.text[label.end() :], blocks[:index] + blocks[index + 1 :]
     if blocks and labels.ARTICLE_TYPE.match(blocks[0].text + "\nA"):
         blocks = blocks[1:]
-    if blocks and len(text := blocks[0].text) < _TITLE_LENGTH:
-        is_label = (
-            _is_section(text) or labels.ABSTRACT_PART.fullmatch(text) or _KEYWORDS.match(text)
-        )
-        if not is_label and (blocks[0].level or (len(blocks) > 1 and text[-1] not in ".,:!")):
-            return text, blocks[1:]
+    if not blocks or len(text := blocks[0].text) >= _TITLE_LENGTH or is_label(text):
+        return "", blocks
+    if blocks[0].level or (len(blocks) > 1 and text[-1] not in ".,:!"):
+        return text, blocks[1:]
     return "", blocks
 
 
@@ -174,8 +173,8 @@ def _abstract(blocks: list[Block]) -> Iterator[str]:
         if not index and (label := labels.ABSTRACT.match(text)):
             text = text[label.end() :]
         if text and not NOTICE.match(text):
-            is_label = level or labels.ABSTRACT_PART.fullmatch(text)
-            yield _line(text).rstrip(":. ") + ":" if is_label else _line(text)
+            is_heading = level or labels.ABSTRACT_PART.fullmatch(text)
+            yield one_line(text).rstrip(":. ") + ":" if is_heading else one_line(text)
 
 
 def _is_lower_case(text: str) -> bool:
@@ -185,8 +184,9 @@ def _is_lower_case(text: str) -> bool:
 
 
 def _is_prose(text: str) -> bool:
-    is_note = len(text) < _NOTE_LENGTH and (labels.NOTE.search(text) or _FRONT_NOTE.match(text))
-    return len(text) > _PROSE_LENGTH and not is_note and _is_lower_case(text)
+    if len(text) <= _PROSE_LENGTH or not _is_lower_case(text):
+        return False
+    return len(text) > _NOTE_LENGTH or not (labels.NOTE.search(text) or _FRONT_NOTE.match(text))
 
 
 def _is_front_note(text: str) -> bool:
@@ -199,6 +199,8 @@ def _body(blocks: list[Block]) -> Iterator[str]:
     for text, level, _ in blocks:
         if level and (not skipped or level <= skipped):
             skipped = level if _is_left_out(text) else 0
+        elif skipped == PLAIN_HEADING and labels.ABSTRACT_PART.fullmatch(text):
+            skipped = 0
         if text and not skipped and not _is_note(text):
             yield text
 

@@ -55,7 +55,7 @@ _SIGNS = (
     "TRUNC",
     "ipta",
 )
-_CLOSING_LENGTH = 600
+_CLOSING_LENGTH = 900
 _PSYCINFO = "(PsycInfo Database Record"  # a translation may follow it
 _OWNER = r"(?: (?:[A-Z(][\w&()+/'-]*,?|and|of|for|by|the|authors|et|&)){0,12}?"
 _LEADING = re.compile(

@@ -52,7 +52,7 @@ def read_office(stream: BinaryIO, name: str, columns: Columns = USUAL) -> Iterat
     elif main := next((part for part in parts if part.startswith("word/document")), None):
         from medkey.readers.docx import document_of
 
-        yield document_of(parts[main], parts.get("word/styles.xml"), name)
+        yield document_of(parts[main], parts.get("word/styles.xml", b""), name)
     else:
         raise InputError(f"{name}: an archive, but not XLSX or DOCX; unpack it first")
 

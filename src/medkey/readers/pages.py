@@ -19,6 +19,7 @@ from medkey.readers import citations, keywords, manuscripts
 from medkey.readers.decoding import blocks_of, joined
 from medkey.readers.manuscripts import PLAIN_HEADING, TITLE, Block, is_note_mark
 from medkey.readers.markup import plain
+from medkey.readers.spacing import one_line
 
 _UNSEEN = (
     *("head", "script", "style", "noscript", "template", "svg", "math", "iframe", "object"),
@@ -43,7 +44,7 @@ _BLOCKS = frozenset(
     }
 )
 _CITATION = re.compile(r"\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?")
-_EMPTIED = re.compile(r" ?[\[(][ ,;–-]*\x02[ ,;–\x02-]*[\])]|\x02(?:[,–-] ?\x02)*")
+_EMPTIED = re.compile(r"[\[(][ ,;–-]*\x02[ ,;–\x02-]*[\])]|\x02(?:[,–-] ?\x02)*")
 _MAIN_SHARE, _MENU_SHARE = 0.8, 0.7
 _META = {
     "citation_title": "title",
@@ -61,7 +62,7 @@ _META = {
     "citation_pmid": "pmid",
     "citation_fulltext_html_url": "url",
 }
-_FRONT_MATTER = re.compile(r"\s*---\n(\w[\w -]*:.*?\n)(?:---|\.\.\.)\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*--- *\n\s*(\w[\w -]*:.*?\n)(?:---|\.\.\.) *\n", re.DOTALL)
 _ENTRY = re.compile(r"^(title|abstract|keywords|date): *[|>]?-?(.*(?:\n[ \t-].*)*)", re.MULTILINE)
 
 
@@ -73,13 +74,10 @@ def read_html(stream: BinaryIO, name: str) -> Iterator[Document]:
         if content := meta.get("content", "").strip():
             tags.setdefault(meta.get("name", "").lower(), []).append(content)
     values = {role: tags[tag][0] for tag, role in reversed(_META.items()) if tag in tags}
-    window_title = " ".join(root.findtext("head/title", "").split())
+    window_title = one_line(root.findtext("head/title", ""))
     etree.strip_elements(root, *_UNSEEN, with_tail=False)
     blocks = _Page(root).blocks()
-    heading = next((i for i, block in enumerate(blocks) if block.level == 1), None)
-    if heading is not None:
-        blocks[heading] = Block(blocks[heading].text, TITLE)
-    title = " ".join(plain(values.get("title", "")).split())
+    title = one_line(plain(values.get("title", "")))
     document = manuscripts.document_of(blocks, name, title)
     listed = ";".join(tags.get("citation_keywords", []) + tags.get("citation_keyword", []))
     cited = citations.document_of(values, name, tags.get("citation_author", ()))
@@ -104,7 +102,7 @@ def read_markdown(stream: BinaryIO, name: str) -> Iterator[Document]:
         text = text[header.end() :]
         for key, value in _ENTRY.findall(header[1]):
             value = re.sub(r"\n\s*- ", ";", value) if key == "keywords" else value
-            values[key] = " ".join(value.split()).strip("\"'[]")
+            values[key] = one_line(value).strip("\"'[]")
     options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
     root = _parsed(pyromark.html(text, options=options), name)
     etree.strip_elements(root, *_UNSEEN, with_tail=False)
@@ -147,12 +145,12 @@ class _Page:
             for element in () if parent is None else (parent, *parent.iterancestors()):
                 self._weights[element] += weight
         self._total = self._weights[root]
-        heading = next(root.iter("h1"), None)
+        self._title = heading = _title_heading(root) if is_site else None
         self._headed = set() if heading is None else {heading, *heading.iterancestors()}
         holders = (
             element
             for element in ([] if heading is None else heading.iterancestors())
-            if is_site and self._weights[element] > _MAIN_SHARE * self._total
+            if self._weights[element] > _MAIN_SHARE * self._total
         )
         self._main = next(holders, root)
 
@@ -163,7 +161,8 @@ class _Page:
             tag = element.tag
             if event == "end":
                 if tag in _BLOCKS:
-                    self._close(_HEADINGS.get(tag, 0), abstracts.pop())
+                    level = TITLE if element is self._title else _HEADINGS.get(tag, 0)
+                    self._close(level, abstracts.pop())
                 if element.tail and element is not self._main:
                     self._pieces.append(element.tail)
             elif tag in _BLOCKS:
@@ -178,8 +177,8 @@ class _Page:
                     self._pieces.append(_text(element))
                     self._close(PLAIN_HEADING, abstracts[-1])
                     walk.skip_subtree()
-                else:
-                    self._pieces.append(element.text or "")
+                elif element.text:
+                    self._pieces.append(element.text)
             elif tag in ("a", "sup") and self._is_mark(element):
                 self._pieces.append("\x02")
                 walk.skip_subtree()
@@ -200,15 +199,31 @@ class _Page:
     def _close(self, level: int, is_abstract: bool) -> None:
         if not self._pieces:
             return
-        text, linked = " ".join("".join(self._pieces).split()), self._linked
+        text, linked = one_line("".join(self._pieces)), self._linked
         self._pieces.clear()
         self._linked = 0
         is_menu = self._is_site and not level and linked > _MENU_SHARE * len(text)
         if text and not is_menu:
-            text = _EMPTIED.sub("", text) if "\x02" in text else text
+            text = _without_citations(text) if "\x02" in text else text
             lines = filter(None, map(str.strip, text.split("\x01")))
             parts = [" ".join(lines)] if level else lines
             self._blocks += (Block(part, level, is_abstract) for part in parts if part)
+
+
+def _title_heading(root: Element) -> Element | None:
+    """The first ``h1`` of several words, since a site's name is often one too, or else the last."""
+    found = None
+    for heading in root.iter("h1"):
+        if manuscripts.is_label(text := one_line(_text(heading))):
+            break
+        found = heading
+        if text.count(" ") > 1:
+            break
+    return found
+
+
+def _without_citations(text: str) -> str:
+    return _EMPTIED.sub("\x02", text).replace(" \x02", "").replace("\x02", "")
 
 
 def _is_furniture(element: Element, names: str) -> bool:

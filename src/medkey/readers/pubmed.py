@@ -18,12 +18,13 @@ from medkey.readers.citations import document_of
 from medkey.readers.decoding import MAX_LINE, blocks_of, too_long
 from medkey.readers.jats import with_known_entities
 from medkey.readers.records import broken
+from medkey.readers.spacing import one_line
 
 _START = re.compile(r"<(PubmedArticle|PubmedBookArticle|DeleteCitation)[\s>]")
 _LONGEST_START = 20
 _PMID = re.compile(r"<PMID[^<>]*>\s*(\d+)")
 _UNUSED = ("ReferenceList", "MeshHeadingList", "ChemicalList", "CommentsCorrectionsList", "History")
-"""Lists that make up most of a record. Leaving them unparsed halves the time."""
+"""Lists that make up most of a record. They are left unparsed."""
 
 _ARTICLE = {
     "title": ("Article/ArticleTitle", "Article/VernacularTitle"),
@@ -133,5 +134,4 @@ def _section(section: Element) -> str:
 
 
 def _text(element: Element, between: str = "") -> str:
-    text = between.join(element.itertext()) if len(element) else element.text or ""
-    return " ".join(text.split()) if "\n" in text or "  " in text else text.strip()
+    return one_line(between.join(element.itertext()) if len(element) else element.text or "")

@@ -8,11 +8,12 @@ from typing import Any, BinaryIO, cast
 
 from medkey.errors import InputError
 
-MAX_RATIO, FREE_BYTES = 400, 16_000_000
+MAX_RATIO, FREE_BYTES = 400, 4_000_000
 """Past its first bytes, gzip may unpack to this many times its size; exports reach about ten."""
 
 _HEAD_BYTES = 4096
 _BUFFER_BYTES = 1 << 16
+_STEP_BYTES = 1 << 14  # gzip reading further ahead would put off the limit
 _GZIP = b"\x1f\x8b"
 _PLAIN_AT_ONCE = (_GZIP, b'{"')
 """Starts that settle the format, so that a slow pipe of records is not waited for."""
@@ -81,7 +82,8 @@ class _Rejoined(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        size = self._head.readinto(buffer) or self._rest.readinto1(buffer)
+        part = memoryview(buffer)[:_STEP_BYTES]
+        size = self._head.readinto(part) or self._rest.readinto1(part)
         self.count += size
         if self._packed and self.count > max(FREE_BYTES, MAX_RATIO * self._packed.count):
             raise _UnpacksTooFar

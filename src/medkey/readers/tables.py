@@ -47,7 +47,8 @@ def find_header(head: Sequence[Row], columns: Columns) -> Header:
         usable = layout.has_text and not layout.missing
         width = sum(map(bool, map(str.strip, names)))
         merit = (usable, len(layout.roles) if usable else 0, width)
-        if merit[:2] > best.merit[:2] or (not best.merit[0] and width > best.merit[2]):
+        may_be_title = not best.merit[0] or best.merit[2] == 1
+        if merit[:2] > best.merit[:2] or (may_be_title and merit > best.merit):
             best = Header(merit, position, layout)
     return best
 
@@ -79,14 +80,13 @@ def documents_of(
         origin = f"{place} {number}"
         if cells[0] == names[0] and tuple(cells) == names:  # joined files repeat their header
             continue
+        if separator and len(cells) > width and not problem:
+            cells = _rejoined(cells, layout, max(texts), separator)
         fields = tuple(zip_longest(names, cells, fillvalue=""))
         if problem:
             yield broken(origin, problem, fields=fields)
         elif len(cells) <= width or is_blank(cells[width:]):
             yield from_row([*cells, *[""] * (width - len(cells))], layout, origin, fields)
-        elif separator and max(texts) == width - 1 and len(texts) == 1:  # a text without quotes
-            text = separator.join(map(str, cells[width - 1 :]))
-            yield from_row([*cells[: width - 1], text], layout, origin, fields)
         else:
             if not warned:
                 warned = True
@@ -96,3 +96,15 @@ def documents_of(
                     stacklevel=2,
                 )
             yield from_row(cells, shifted, origin, fields)
+
+
+def _rejoined(
+    cells: Sequence[object], layout: Layout, text: int, separator: str
+) -> Sequence[object]:
+    """The cells, with the pieces joined that are plainly one text without its quotes."""
+    end = text + 1 + len(cells) - len(layout.names)
+    pieces = list(map(str, cells[text:end]))
+    is_spaced = all(piece[:1] == " " for piece in pieces[1:])
+    if is_blank(pieces[1:]) or not (is_spaced or (len(layout.names) == 1 and separator == ",")):
+        return cells
+    return [*cells[:text], separator.join(pieces), *cells[end:]]

@@ -61,12 +61,17 @@ class _Record(NamedTuple):
 
 _RIS = _Dialect(
     "RIS",
-    re.compile(r" *([A-Z][A-Z\d](?= ?\s-(?:\s|$))|[A-Za-z][A-Za-z\d](?=  -))\s+-"),
+    re.compile(r" *((?<! )[A-Z][A-Z\d](?=\s[-–](?:\s|$))|[A-Za-z][A-Za-z\d](?=\s\s[-–]))\s+[-–]"),
     "TY",
     last="ER",
 )
 _MEDLINE = _Dialect(
-    "MEDLINE", re.compile(r"(?=.{4}-(?: |$)|PMID)([A-Za-z]{2,4}) *-"), "PMID", ("PMC", "OWN", "TI")
+    "MEDLINE",
+    re.compile(
+        r"(?=[A-Z\s]{4}[-–]|[a-z]{2}[a-z ] - |pmid-|[A-Z]{2,3} - )([A-Za-z]{2,4})\s*[-–](?=\s|\d|$)"
+    ),
+    "PMID",
+    ("PMC", "OWN", "TI"),
 )
 _WOS = _Dialect(
     "Web of Science", re.compile(r"([A-Z][A-Z\d])(?: |$)"), "PT", (), "ER", ("FN", "VR", "EF")

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import chain, islice
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, SheetTypeEnum, SheetVisibleEnum, load_workbook
 
 from medkey.documents import Document
 from medkey.errors import InputError
@@ -57,7 +57,7 @@ def _sheets(parts: dict[str, bytes], name: str) -> Iterator[tuple[str, Iterator[
             archive.writestr(*parts.popitem())
     checked.seek(0)
     try:
-        book = CalamineWorkbook.from_filelike(checked)
+        book = load_workbook(checked)
         checked.close()
         sheets = [
             sheet.name
@@ -65,7 +65,7 @@ def _sheets(parts: dict[str, bytes], name: str) -> Iterator[tuple[str, Iterator[
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
         for title in sheets:
-            sheet = book.get_sheet_by_name(title)
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
             place = f"{name}, sheet {title}" if len(sheets) > 1 else name
             yield place, _rows(sheet.iter_rows() if sheet.start else iter(()))
     except CalamineError:

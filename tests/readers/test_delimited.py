@@ -1,0 +1,118 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from medkey import Document, InputError
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("PMID,Title,Abstract,Author Keywords", Document("1", "A", "B", "", ("C",))),
+        ("UT (Unique WOS ID),Article Title,ABSTRACT,keywords", Document("1", "A", "B", "", ("C",))),
+        ("UT,TI,AB,ID", Document("1", "A", "B")),
+        ("id,Judul,Abstrak,Kata Kunci", Document("1", "A", "B", "", ("C",))),
+        ("post_id,judul,pertanyaan,jawaban", Document("1", "A", "", "B")),
+        ("id,answer,question,doctor_answer", Document("1", "", "", "B")),
+        ("id,question,content,reply", Document("1", "A", "", "B")),
+        ("id,subject,message,summary", Document("1", "A", "", "B")),
+        ("id,title,x,comment", Document("1", "A")),
+    ],
+)
+def test_usual_column_names(read, header, expected):
+    assert read("a.csv", f"{header}\n1,A,B,C\n") == [expected]
+
+
+def test_named_columns(read):
+    table = "no,Title,Cerita,Lanjutan,Abstract\n7,A,B,C,D\n"
+    assert read("a.csv", table, "cerita", "NO") == [Document("7", body="B")]
+    assert read("a.txt", table, ["Lanjutan", "Title", "Cerita"], "no") == [
+        Document("7", "A", body="C\n\nB")
+    ]
+    with pytest.raises(
+        InputError, match=r"no column is named \"isi\"; the columns are 'no', 'Title'"
+    ):
+        read("a.csv", table, "isi")
+
+
+PROSE = "my secret is that it hurts " * 5
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (f"Export\nno;cerita\n1;{PROSE}\n", "the columns are 'no', 'cerita'; .*--text-column"),
+        (f"judul,cerita\nA,{PROSE}\n", "unclear whether 'cerita' belongs.*--text-column"),
+        (f"{PROSE}\n{PROSE}\n", "add a header row"),
+        ("1,secret\n2,secret\n", "add a header row"),
+        ("a1,my secret is gout\n", "the columns are 'a1' and 1 whose"),
+    ],
+)
+def test_an_unclear_table_lists_its_columns_and_quotes_no_text(read, table, message):
+    with pytest.raises(InputError, match=message) as caught:
+        read("a.csv", table)
+    assert "secret" not in str(caught.value)
+
+
+def test_fields_lose_nothing(read):
+    with pytest.warns(UserWarning, match="line 2: more cells"):
+        long, short = read("a.csv", "Title,x,x,,Tahun\nA,1,2,3,04/03/2021,5\nB\n")
+    assert [name for name, _ in long.fields] == ["Title", "x", "x", "", "Tahun", ""]
+    assert [value for _, value in long.fields] == ["A", "1", "2", "3", "04/03/2021", "5"]
+    assert [value for _, value in short.fields] == ["B", "", "", "", ""]
+
+
+def test_a_citation(read):
+    header = "Title,Authors,Source title,Year,Page start,Page end,DOI"
+    (row,) = read(
+        "a.csv", f'{header}\nA,"Lee K., Tan A.",Joints,2020,1,9,https://doi.org/10.1000/x'
+    )
+    assert (row.id, row.year, row.citation.pages) == ("10.1000/x", 2020, "1-9")
+    assert row.citation[:3] == ("JOUR", ("Lee K.", "Tan A."), "Joints")
+
+
+@pytest.mark.parametrize(
+    "table", ["text\nA, b, c\n", "id,text,x\n1,A, b, c,2\n", 'id, text\n1, "A, b, c"']
+)
+def test_commas_in_a_text_that_was_typed_by_hand(read, table):
+    assert [each.body for each in read("a.csv", table)] == ["A, b, c"]
+
+
+def test_a_stray_quote_costs_its_own_row(read):
+    first, bad, third, last = read("a.csv", 'id,text\n1,"A\nB"\n2,"secret\n3,C\n4,"D"\n')
+    assert [first.body, third.body, last.body] == ["A\nB", "C", "D"]
+    assert bad.error.startswith("a.csv, line 4: a quotation mark")
+    assert bad.fields == (("id", "2"), ("text", "secret"))
+    assert last.origin == "a.csv, line 6"
+
+
+def test_tabs_without_quoting(read):
+    titles = ['"Gout" again', '"Open', 'shut"']
+    table = "PT\tTI\tPY\n" + "".join(f"J\t{title}\t2020\t\n" for title in titles)
+    assert [each.title for each in read("a.txt", table)] == titles
+
+
+def test_windows_1252_far_into_the_file(read):
+    with pytest.warns(UnicodeWarning, match="Windows-1252") as caught:
+        found = read("a.csv", ("text\n" + "gout\n" * 9000 + "Ménière’s\n" * 2).encode("cp1252"))
+    assert (found[-1].body, len(caught)) == ("Ménière’s", 1)
+
+
+@given(
+    texts=st.lists(st.text('ab ,;|\t"\né', max_size=12).map("x{}x".format), min_size=1, max_size=5),
+    separator=st.sampled_from(",;\t|"),
+    above=st.sampled_from(["", "sep={}\n", "My posts\n\n", "Title{0}March\n{0}{0}\n"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_written_tables_are_read_back(read, texts, separator, above, quoting, encoding):
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter=separator, quoting=quoting)
+    writer.writerows(
+        [["ID", "Text", "n"], *([n, text, 0] for n, text in enumerate(texts)), [""] * 3]
+    )
+    found = read("a.csv", (above.format(separator) + out.getvalue()).encode(encoding))
+    assert found == [Document(str(n), body=text) for n, text in enumerate(texts)]
