@@ -6,7 +6,7 @@ from medkey.documents import Document
 from medkey.errors import InputError, MedkeyError, ModelError, UsageError
 from medkey.extractor import Extractor, extract, extract_many
 from medkey.readers import read
-from medkey.results import Keyphrase, Result
+from medkey.results import Concept, Keyphrase, Result
 from medkey.writers import write
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from medkey.training.runner import train
 
 __all__ = [
+    "Concept",
     "Document",
     "Extractor",
     "InputError",

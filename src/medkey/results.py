@@ -6,6 +6,27 @@ from typing import Any, overload
 
 from medkey.documents import Document
 
+TYPES = ("disease", "symptom", "drug", "treatment", "test", "anatomy", "organism")
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """A record of MeSH, or of the user's own vocabulary.
+
+    Attributes:
+        id: Such as ``D006973``.
+        name: The preferred name, such as ``Hypertension``.
+        url: The record's page, if it has one.
+    """
+
+    id: str
+    name: str
+    url: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record as plain JSON values."""
+        return {"id": self.id, "name": self.name, "url": self.url}
+
 
 @dataclass(frozen=True, slots=True)
 class Keyphrase:
@@ -18,6 +39,9 @@ class Keyphrase:
         spans: ``(start, end)`` of every occurrence, in code points of the unchanged text.
         abbreviation: The short form that the text defines for the phrase.
         explanation: The named parts of the score, when they were asked for.
+        type: One of TYPES, or None.
+        concept: What the phrase, or the medical term in it, names.
+        negated: Whether the text denies every occurrence.
     """
 
     text: str
@@ -25,6 +49,9 @@ class Keyphrase:
     spans: tuple[tuple[int, int], ...]
     abbreviation: str | None = None
     explanation: tuple[tuple[str, float], ...] = ()
+    type: str | None = None
+    concept: Concept | None = None
+    negated: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         """The entry as plain JSON values."""
