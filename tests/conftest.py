@@ -61,4 +61,5 @@ def posts(forum):
 def material(posts):
     """All that the paper's taggers can be given, so that they need no bundled model."""
     pytest.importorskip("gensim", reason="needs the train extra")
-    return {"unlabelled": posts(60, 1), "dictionary": ["nyeri dada"], "pos": posts(10, 2)}
+    texts = {"unlabelled": posts(60, 1), "pos": posts(10, 2), "entities": posts(10, 3)}
+    return texts | {"dictionary": ["nyeri dada"]}

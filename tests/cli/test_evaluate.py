@@ -73,9 +73,9 @@ def test_a_model_is_told_apart_from_the_method_that_it_is_called_after():
     ]
 
 
-def test_keywords_between_commas_get_a_hint():
-    write("commas.jsonl", [{"title": "Allopurinol prevents gout", "keywords": "gout, allopurinol"}])
-    assert "not commas" in run("commas.jsonl --method rake").stderr
+def test_keywords_that_no_text_has_get_a_hint():
+    write("absent.jsonl", [{"title": "Allopurinol prevents gout", "keywords": ["uric acid"]}])
+    assert "No keyword occurs" in run("absent.jsonl --method rake").stderr
 
 
 def test_records_without_text_are_counted():

@@ -100,7 +100,7 @@ def notes(evaluation: Evaluation) -> list[str]:
     if not evaluation.documents["present"]:
         lines.append(
             "No keyword occurs in its document's text, so there are no 'present' scores; check that"
-            " the records have text, and keywords in a list or between semicolons, not commas."
+            " the records have text, and that their keywords are a list."
         )
     if evaluation.differences and evaluation.documents["all"] < FEW_DOCUMENTS:
         lines.append(f"With fewer than {FEW_DOCUMENTS} documents the intervals are too narrow.")

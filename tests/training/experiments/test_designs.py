@@ -46,7 +46,12 @@ def test_an_interrupted_run_repeats_no_finished_fold(posts, trainings):
     assert len(trainings) == 2
     resumed = cross_validate(posts(30), "kea", 3)
     assert len(trainings) == 3
-    assert resumed == cross_validate(posts(30), "kea", 3, jobs=2)
+    assert resumed == cross_validate(posts(30), "kea", 3)
+
+
+def test_the_scores_do_not_depend_on_the_jobs(posts):
+    pytest.importorskip("joblib", reason="needs the train extra")
+    assert cross_validate(posts(30), "kea", 3, jobs=2) == cross_validate(posts(30), "kea", 3)
 
 
 def test_kept_work_is_not_reused_for_other_keyphrases(posts, tmp_path):
@@ -64,8 +69,9 @@ def test_a_split_must_leave_enough_to_learn_from(posts):
 def test_ablation_leaves_out_each_feature_and_every_copy_of_a_post(posts, material, trainings):
     records, kept = posts(25), ("embedding", "position")
     given = material | {"unlabelled": [*material["unlabelled"], *records[:4]]}
+    given["entities"] = [records[5], *material["entities"]]
     off = [name for name in PAPER if name not in kept]
-    outcome = ablate(records, "crf", 2, without=off, entities=[records[5], *posts(3, 7)], **given)
+    outcome = ablate(records, "crf", 2, without=off, **given)
     assert [pair.first for pair in outcome.differences] == [f"without {name}" for name in kept]
     assert outcome.differences[0].scores["set.F1"].mean < -0.5
     assert [len(learned) for _, learned, _ in trainings] == [20] * 6

@@ -23,5 +23,5 @@ def test_each_record_is_tested_once_and_never_apart_from_its_copies(posts, count
 
 
 def test_copies_cannot_fill_the_folds(posts):
-    with pytest.raises(InputError, match="3 folds need as many .* there are 2"):
+    with pytest.raises(InputError, match=r"3 folds need as many .* there are 2"):
         Splitter(posts(2) * 10).folds(3, 0)
