@@ -126,7 +126,7 @@ def extracting(paths: list[Path]) -> float:
     import medkey
 
     warnings.simplefilter("ignore")
-    extractor, read = medkey.Extractor(language="en"), list(documents(paths))
+    extractor, read = medkey.Extractor("article", "en"), list(documents(paths))
     list(extractor.extract_many(map(document, load("abstracts-dev")[-WARM_UP:])))
     start = time.process_time()
     failed = sum(result.error is not None for result in extractor.extract_many(read))

@@ -58,10 +58,9 @@ def test_every_file_gives_its_stated_records(files):
         assert len(documents) == int(count), name
         for document in documents:
             assert document.error is None
+            assert not re.search("</|&lt;", document.title + document.abstract), name
             assert document.title or name == "docx/msword_zotero.docx"
-            assert not re.search(
-                "©|rights reserved|No abstract av|</su|</i>|&lt;", document.text
-            ), name
+            assert not re.search("©|rights reserved|No abstract av", document.text), name
 
 
 @pytest.mark.parametrize("folder", TITLE_AND_ABSTRACT)
