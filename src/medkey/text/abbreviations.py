@@ -2,10 +2,13 @@
 
 A long form is the run of words whose initials spell the short form. Failing that, it is the
 shortest run that holds the short form's letters in order and starts with its first, as in Schwartz
-and Hearst's algorithm.
+and Hearst's algorithm. As in Sohn et al.'s Ab3P, the more a short form looks like one, the looser
+the match may be: a symbol may leave its digits unexplained, or have its letters in another order.
 """
 
+import re
 from collections.abc import Iterator
+from string import digits
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +19,15 @@ from medkey.text.pieces import CLOSING, Gap, Kind
 from medkey.text.tokens import Tokens
 
 _LONGEST_SHORT_FORM = 12  # characters
-_LONGEST_LONG_FORM = 9  # tokens
-_AROUND = np.array([[-1], [0], [1]])
+_LONGEST_PLAIN_FORM = 4  # ... of one that is written like a word: "Epo", "bpm"
+_LONGEST_LONG_FORM = 13  # tokens
+_SERIES = 1000  # characters from one panel's letter to the next
+_AROUND = np.array([[-1], [0], [1], [2]])
+_MARKED = (Kind.SYMBOL, Kind.INITIAL)
+_NO_DIGITS = str.maketrans("", "", digits)
+_WORD = re.compile(r"\w+")
+_PRIMED = ("',", "′,")
+_VOWELS = frozenset("aeiouy")
 
 
 class Definition(NamedTuple):
@@ -31,96 +41,172 @@ class Definition(NamedTuple):
 
 def find_definitions(tokens: Tokens) -> list[Definition]:
     """The first definition of each short form in each text."""
-    found: dict[tuple[int, str], Definition] = {}
-    text, start, end, word = tokens.text, tokens.start.item, tokens.end.item, tokens.word.item
-    for before, opening, closing in _brackets(tokens):
-        long_first = word(opening) == word(closing - 1)
-        if long_first:
-            short, long = (opening, closing), (max(before, opening - _LONGEST_LONG_FORM), opening)
-        elif closing - opening <= _LONGEST_LONG_FORM:
-            short, long = (_start_of_word(tokens, opening - 1), opening), (opening, closing)
-        else:
-            continue
-        written = text[start(short[0]) : end(short[1] - 1)].removesuffix("s")
-        name = (tokens.document.item(opening), written)
-        if name in found or len(written) > _LONGEST_SHORT_FORM or written.islower():
-            continue
-        letters = "".join(filter(str.isalnum, fold(written)))
-        if len(letters) < 2 or not (long_first or text[start(opening)].lower() == letters[0]):
-            continue
-        first = _long_form(tokens, *long, letters)
-        if first is not None and (long_first or first == opening):
-            found[name] = Definition(first, long[1], *short)
-    return list(found.values())
-
-
-def _brackets(tokens: Tokens) -> Iterator[tuple[int, int, int]]:
-    """For each bracket that starts or ends with a symbol or follows one: the first token of the
-    clause before it, its own first token, and the token after its first item."""
     pauses = (tokens.link >= links.PAUSE).nonzero()[0]
     at = (tokens.gaps["shape"][pauses] == Gap.OPEN).nonzero()[0]
     if not len(at):
-        return iter(())
-    clauses = pauses[at + _AROUND]
-    _, opening, closing = clauses
-    symbol = tokens.kind == Kind.SYMBOL
-    likely = symbol[opening - 1] | symbol[opening] | symbol[closing - 1]
-    likely &= tokens.gaps["flags"][closing] >= CLOSING
-    return zip(*clauses[:, likely].tolist(), strict=True)
+        return []
+    clauses = pauses.take(at + _AROUND, mode="clip")
+    return _Finder(tokens).find(clauses[:, tokens.gaps["flags"][clauses[2]] >= CLOSING].T.tolist())
 
 
-def _start_of_word(tokens: Tokens, at: int) -> int:
-    while not tokens.parted.item(at):
-        at -= 1
-    return at
+class _Finder:
+    """Reads a batch's columns as memory views, which Python indexes faster than arrays."""
 
+    def __init__(self, tokens: Tokens) -> None:
+        self.tokens, self.text = tokens, tokens.text
+        self.start, self.end, self.link = tokens.start.data, tokens.end.data, tokens.link.data
+        self.stop, self.initial = tokens.stop.data, tokens.words["initial"].data
 
-def _long_form(tokens: Tokens, start: int, end: int, letters: str) -> int | None:
-    """The token, from `start` on, at which a long form of `letters` that ends at `end` begins."""
-    stop = tokens.stop[start:end].tolist()
-    if stop[-1]:
-        return None
-    initials = tokens.words["initial"][start:end].tolist()
-    first = _by_initials(initials, stop, letters)
-    if first is None:
-        first = _by_letters(_folded(tokens, start, end), stop, letters)
-    if first is None:
-        return None
-    first += start
-    whole = _start_of_word(tokens, first)
-    # "anti-tumor necrosis factor (TNF)" does not say what TNF is in words of its own.
-    negators = load_language(tokens.language).negators
-    return whole if whole == first or negators.isdisjoint(_folded(tokens, whole, first)) else None
+    def find(self, clauses: list[list[int]]) -> list[Definition]:
+        found: dict[tuple[int, str], Definition] = {}
+        document = self.tokens.document.data
+        for start, end, short_start, short_end, bracketed in self._candidates(clauses):
+            written = self._written(short_start, short_end)
+            if not written[1:].islower():
+                written = written.removesuffix("s")
+            name = (document[short_start], written)
+            if name in found or not 0 < len(written) <= _LONGEST_SHORT_FORM or self.stop[end - 1]:
+                continue
+            first = self._long_form(max(start, end - _LONGEST_LONG_FORM), end, written)
+            if first is None or (bracketed and first != start):
+                continue
+            if len(written) > 1 or not self._is_label(written, self.start[short_start], name[0]):
+                found[name] = Definition(first, end, short_start, short_end)
+        return list(found.values())
 
+    def _candidates(self, clauses: list[list[int]]) -> Iterator[tuple[int, int, int, int, bool]]:
+        """Where a long form may lie, its short form, and whether it must fill a bracket.
 
-def _folded(tokens: Tokens, start: int, end: int) -> list[str]:
-    """Some tokens folded, less the spaces that a few characters unfold into."""
-    spans = zip(tokens.start[start:end].tolist(), tokens.end[start:end].tolist(), strict=True)
-    return [fold(tokens.text[a:b]).replace(" ", "") for a, b in spans]
+        A bracket's `clauses` are the first tokens of the clause before it, of its first item, of
+        its second, and of what follows that.
+        """
+        kind, word = self.tokens.kind.data, self.tokens.word.data
+        for before, opening, closing, after in clauses:
+            spaces, last = word[closing - 1] - word[opening], kind[closing - 1]
+            if not spaces:
+                likely = last != Kind.NUMBER or kind[opening] != Kind.NUMBER
+            else:  # "Ang II" and "PAR 2", but not "pH 7.4"
+                likely = spaces == 1 and (last in _MARKED or kind[opening] in _MARKED)
+                likely &= last != Kind.NUMBER or self.end[closing - 1] - self.end[opening] == 2
+            if likely:
+                yield before, opening, opening, closing, False
+            if kind[opening - 1] == Kind.SYMBOL or self.link[opening - 1] == links.GLUE:
+                short = self._start_of_word(opening - 1)
+                if self.initial[short] == self.initial[opening]:
+                    yield opening, closing, short, opening, True
+            if spaces and after == closing + 1 and kind[closing] == Kind.SYMBOL:
+                yield opening, closing, closing, after, True  # (blood-brain barrier, BBB)
 
-
-def _by_initials(initials: list[int], stop: list[bool], letters: str) -> int | None:
-    left = len(letters)
-    for at in range(len(initials) - 1, -1, -1):
-        if initials[at] == ord(letters[left - 1]) & 0xFF and (left > 1 or not stop[at]):
-            left -= 1
-            if not left:
-                return at
-        elif not stop[at]:
-            break
-    return None
-
-
-def _by_letters(words: list[str], stop: list[bool], letters: str) -> int | None:
-    phrase = " " + " ".join(words)
-    at = len(phrase)
-    for letter in reversed(letters[1:]):
-        at = phrase.rfind(letter, 0, at)
-        if at < 0:
+    def _long_form(self, start: int, end: int, written: str) -> int | None:
+        """The token at which a long form of `written` that ends at `end` begins."""
+        letters = fold(written)
+        if not letters.isalnum():
+            letters = "".join(filter(str.isalnum, letters))
+        small = written.islower()
+        plain = small or (written.isalpha() and written[1:].islower())
+        if not letters or letters.isdigit() or (small and len(letters.lstrip(digits)) == 1):
             return None
-    while (at := phrase.rfind(" " + letters[0], 0, at)) >= 0:
-        first = phrase.count(" ", 0, at)
-        if not stop[first]:
-            spelled_out = len(phrase) - at > len(letters) + 3 and letters not in words[first:]
-            return first if spelled_out and len(words) - first <= len(letters) + 2 else None
-    return None
+        if plain and len(letters) > _LONGEST_PLAIN_FORM:
+            return None
+        first = self._by_initials(start, end, letters)
+        if first is None and len(letters) > 1 and (not small or _VOWELS.isdisjoint(letters)):
+            first = self._loosely(start, end, letters, plain)
+        if first is None or self.link[first] != links.GLUE:
+            return first
+        # "anti-tumor necrosis factor (TNF)" does not say what TNF is in words of its own.
+        whole, negators = self._start_of_word(first), load_language(self.tokens.language).negators
+        if whole < first and not negators.isdisjoint(
+            _WORD.findall(fold(self._written(whole, first)))
+        ):
+            return None
+        while self.link[whole] == links.PAUSE and self._gap(whole) in _PRIMED:  # 3',5'-cyclic
+            whole = self._start_of_word(whole - 1)
+        return whole
+
+    def _loosely(self, start: int, end: int, letters: str, plain: bool) -> int | None:
+        first = self._by_letters(start, end, letters, spare=0 if plain else 2)
+        if first is None and not plain and len(letters) > 2:
+            first = self._by_initials(self._start_of_list(start, end), end, letters)
+        if first is None and not letters.isalpha():  # "three-dimensional (3D)"
+            bare = letters.translate(_NO_DIGITS)
+            first = self._by_initials(start, end, bare)
+            if first is None and len(bare) > 2:
+                first = self._by_letters(start, end, bare, spare=0)
+        if first is None:
+            first = self._in_any_order(start, end, letters)
+        if first is None:
+            return None
+        long = self._written(first, end)
+        if len(long) < len(letters) + 3 or (long.isupper() and " " not in long):
+            return None
+        return None if letters in _WORD.findall(fold(long)) else first
+
+    def _by_initials(self, start: int, end: int, letters: str) -> int | None:
+        left, initial, stop = len(letters), self.initial, self.stop
+        for at in range(end - 1, start - 1, -1):
+            if initial[at] == ord(letters[left - 1]) & 0xFF and (left > 1 or not stop[at]):
+                left -= 1
+                if not left:
+                    return at
+            elif not stop[at]:
+                break
+        return None
+
+    def _by_letters(self, start: int, end: int, letters: str, spare: int) -> int | None:
+        """The long form may have `spare` more words, stop words aside, than there are letters."""
+        phrase = fold(self._written(start, end))
+        at = len(phrase)
+        for letter in letters[:0:-1]:
+            at = phrase.rfind(letter, 0, at)
+            if at < 0:
+                return None
+        second, initial = self.end[end - 1] - len(phrase) + at, ord(letters[0]) & 0xFF
+        room = len(letters) + spare
+        for at in range(end - 1, start - 1, -1):
+            if not self.stop[at]:
+                if self.initial[at] == initial and self.start[at] < second:
+                    return at
+                if not (room := room - 1):
+                    break
+        return None
+
+    def _in_any_order(self, start: int, end: int, letters: str) -> int | None:
+        """Each word gives its initial, and they hold the rest too: "myotonic dystrophy (DM)"."""
+        left, first = list(letters), end
+        for at in range(end - 1, start - 1, -1):
+            if not self.stop[at]:
+                initial = fold(self.text[self.start[at]])
+                if initial not in left:
+                    break
+                left.remove(initial)
+                first = at
+        if end - first < 2 or len(left) > len(letters) // 2:
+            return None
+        long = fold(self._written(first, end))
+        held = all(letters.count(letter) <= long.count(letter) for letter in left)
+        opens = left.count(letters[0]) < letters.count(letters[0]) and not long[:1].isdigit()
+        return first if held and opens else None
+
+    def _is_label(self, letter: str, place: int, document: int) -> bool:
+        """Whether a letter in brackets is one of a series, as the panels of a figure are."""
+        near = max(place - _SERIES, self.tokens.offsets.item(document))
+        return letter == "A" or f"({ord(letter) - 1:c})" in self.text[near:place]
+
+    def _start_of_word(self, at: int) -> int:
+        while self.link[at] == links.GLUE:
+            at -= 1
+        return at
+
+    def _start_of_list(self, start: int, end: int) -> int:
+        """Back over commas and hanging hyphens, as in "low- and middle-income countries"."""
+        while start > end - _LONGEST_LONG_FORM and self.link[start] < links.SENTENCE:
+            if self._gap(start) not in (" ", "-", ", ", "- "):
+                break
+            start -= 1
+        return start
+
+    def _written(self, start: int, end: int) -> str:
+        return self.text[self.start[start] : self.end[end - 1]]
+
+    def _gap(self, at: int) -> str:
+        return self.text[self.end[at - 1] : self.start[at]]
