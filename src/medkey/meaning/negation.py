@@ -35,7 +35,12 @@ def denied(tokens: Tokens, start: Indices, end: Indices) -> Mask:
         return np.zeros(len(start), np.bool_)
     needed = np.full(len(tokens), len(tokens))
     needed[list(reach)] = list(reach.values())
-    return end > needed[start]
+    verdicts: Mask = end > needed[start]
+    contrast = rules.compiled("<but>").search  # "tidak demam tapi batuk" holds a complaint too
+    for at in verdicts.nonzero()[0].tolist():
+        if contrast(spelled, (start.item(at) + 1) * WIDTH, (end.item(at) - 1) * WIDTH):
+            verdicts[at] = False
+    return verdicts
 
 
 def _heads(rules: Rules, rule: Rule, spelled: bytes, cue: int) -> Iterator[tuple[int, int, int]]:

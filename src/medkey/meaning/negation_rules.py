@@ -7,7 +7,7 @@ it. A pattern is written in words, and translated into a regular expression over
     <name>              a word of that list, that pattern, or a word of that shape
     <comma>, <stop>, …  that gap; a space needs no mention, and no other gap is passed unless named
 
-Groups, alternatives, repeats and look-aheads are those of `re`.
+"<verbs>" are the language's own. Groups, alternatives, repeats and look-aheads are those of `re`.
 """
 
 import csv
@@ -64,6 +64,7 @@ class Rules:
         rules = [Rule(**rule) for rule in data["rules"]]
         self._patterns: dict[str, str] = data["patterns"]
         lists = {f"<{name}>": words.split() for name, words in data["words"].items()}
+        lists["<verbs>"] = load_language(language).words("verbs")
         for pattern in (*self._patterns.values(), *(part for rule in rules for part in rule)):
             lists |= {word: [word] for _, word in _ATOM.findall(pattern) if word}
         forms = _forms({word for words in lists.values() for word in words}, language)
