@@ -37,6 +37,11 @@ def defined(*texts):
         ("a randomized, controlled trial (RCT)", "randomized, controlled trial", "RCT"),
         ("It leaks (blood-brain barrier, BBB).", "blood-brain barrier", "BBB"),
         ("with 2',3'-dideoxycytidine (ddC)", "2',3'-dideoxycytidine", "ddC"),
+        ("their tidal volume (V(T)) fell", "tidal volume", "V(T)"),
+        ("in very low density lipoprotein (VLDL)", "very low density lipoprotein", "VLDL"),
+        ("after ovariectomy (OVX)", "ovariectomy", "OVX"),
+        ("with 6-hydroxydopamine (6-OHDA)", "6-hydroxydopamine", "6-OHDA"),
+        ("the area under the ROC curve (AUC)", "area under the ROC curve", "AUC"),
     ],
 )
 def test_a_definition_is_found_whole(text, long, short):

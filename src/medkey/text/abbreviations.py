@@ -15,7 +15,7 @@ import numpy as np
 
 from medkey.text import links
 from medkey.text.language import fold, load_language
-from medkey.text.pieces import CLOSING, Gap, Kind
+from medkey.text.pieces import CLOSING, CONNECTOR, Gap, Kind
 from medkey.text.tokens import Tokens
 
 _LONGEST_SHORT_FORM = 12  # characters
@@ -23,6 +23,7 @@ _LONGEST_PLAIN_FORM = 4  # ... of one that is written like a word: "Epo", "bpm"
 _LONGEST_LONG_FORM = 13  # tokens
 _SERIES = 1000  # characters from one panel's letter to the next
 _AROUND = np.array([[-1], [0], [1], [2]])
+_MAY_END = np.isin(np.arange(Gap.COUNT), (Gap.OPEN, Gap.STOP))
 _MARKED = (Kind.SYMBOL, Kind.INITIAL)
 _NO_DIGITS = str.maketrans("", "", digits)
 _WORD = re.compile(r"\w+")
@@ -46,7 +47,9 @@ def find_definitions(tokens: Tokens) -> list[Definition]:
     if not len(at):
         return []
     clauses = pauses.take(at + _AROUND, mode="clip")
-    return _Finder(tokens).find(clauses[:, tokens.gaps["flags"][clauses[2]] >= CLOSING].T.tolist())
+    ends = tokens.gaps.take(clauses[2])
+    closed = (ends["flags"] >= CLOSING) | _MAY_END.take(ends["shape"])
+    return _Finder(tokens).find(clauses[:, closed].T.tolist())
 
 
 class _Finder:
@@ -56,12 +59,13 @@ class _Finder:
         self.tokens, self.text = tokens, tokens.text
         self.start, self.end, self.link = tokens.start.data, tokens.end.data, tokens.link.data
         self.stop, self.initial = tokens.stop.data, tokens.words["initial"].data
+        self.flags = tokens.words["flags"].data
 
     def find(self, clauses: list[list[int]]) -> list[Definition]:
         found: dict[tuple[int, str], Definition] = {}
         document = self.tokens.document.data
         for start, end, short_start, short_end, bracketed in self._candidates(clauses):
-            written = self._written(short_start, short_end)
+            written = self.text[self.start[short_start] : self.end[short_end - 1]]
             if not written[1:].islower():
                 written = written.removesuffix("s")
             name = (document[short_start], written)
@@ -82,11 +86,18 @@ class _Finder:
         """
         kind, word = self.tokens.kind.data, self.tokens.word.data
         for before, opening, closing, after in clauses:
+            if (gap := self._gap(closing))[:1] not in ")];,":
+                if gap == "(" and self._gap(after).startswith("))"):  # a subscript: (FEV(1))
+                    yield before, opening, opening, after, False
+                elif gap.startswith(".)") and self._gap(closing - 1) == ".":  # (i.v.)
+                    yield before, opening, opening, closing, False
+                continue
             spaces, last = word[closing - 1] - word[opening], kind[closing - 1]
             if not spaces:
                 likely = last != Kind.NUMBER or kind[opening] != Kind.NUMBER
-            else:  # "Ang II" and "PAR 2", but not "pH 7.4"
+            else:  # "Ang II" and "PAR 2", but not "2 mM" or "pH 7.4"
                 likely = spaces == 1 and (last in _MARKED or kind[opening] in _MARKED)
+                likely &= kind[opening] != Kind.NUMBER or self.link[opening + 1] == links.GLUE
                 likely &= last != Kind.NUMBER or self.end[closing - 1] - self.end[opening] == 2
             if likely:
                 yield before, opening, opening, closing, False
@@ -109,7 +120,11 @@ class _Finder:
         if plain and len(letters) > _LONGEST_PLAIN_FORM:
             return None
         first = self._by_initials(start, end, letters)
-        if first is None and len(letters) > 1 and (not small or _VOWELS.isdisjoint(letters)):
+        if (
+            first is None
+            and len(letters) > 1
+            and (not small or len(letters) == 2 or _VOWELS.isdisjoint(letters))
+        ):
             first = self._loosely(start, end, letters, plain)
         if first is None or self.link[first] != links.GLUE:
             return first
@@ -132,6 +147,8 @@ class _Finder:
             first = self._by_initials(start, end, bare)
             if first is None and len(bare) > 2:
                 first = self._by_letters(start, end, bare, spare=0)
+        if first is None and len(letters) > 2 and letters[-1] == "x":  # "ovariectomy (OVX)"
+            first = self._by_letters(start, end, letters[:-1], spare=0)
         if first is None:
             first = self._in_any_order(start, end, letters)
         if first is None:
@@ -144,7 +161,9 @@ class _Finder:
     def _by_initials(self, start: int, end: int, letters: str) -> int | None:
         left, initial, stop = len(letters), self.initial, self.stop
         for at in range(end - 1, start - 1, -1):
-            if initial[at] == ord(letters[left - 1]) & 0xFF and (left > 1 or not stop[at]):
+            if initial[at] == ord(letters[left - 1]) & 0xFF and (
+                left > 1 or self._opens(at, letters)
+            ):
                 left -= 1
                 if not left:
                     return at
@@ -152,8 +171,12 @@ class _Finder:
                 break
         return None
 
+    def _opens(self, at: int, letters: str) -> bool:
+        """Of the stop words, the "very" of "very low density lipoprotein" may open a long form."""
+        return not self.stop[at] or (len(letters) > 3 and not self.flags[at] & CONNECTOR)
+
     def _by_letters(self, start: int, end: int, letters: str, spare: int) -> int | None:
-        """The long form may have `spare` more words, stop words aside, than there are letters."""
+        """The long form may have `spare` more tokens, stop words aside, than there are letters."""
         phrase = fold(self._written(start, end))
         at = len(phrase)
         for letter in letters[:0:-1]:
@@ -163,11 +186,11 @@ class _Finder:
         second, initial = self.end[end - 1] - len(phrase) + at, ord(letters[0]) & 0xFF
         room = len(letters) + spare
         for at in range(end - 1, start - 1, -1):
-            if not self.stop[at]:
-                if self.initial[at] == initial and self.start[at] < second:
-                    return at
-                if not (room := room - 1):
-                    break
+            if self.initial[at] == initial and self.start[at] < second and not self.stop[at]:
+                return at
+            room -= not self.stop[at]
+            if not room:
+                break
         return None
 
     def _in_any_order(self, start: int, end: int, letters: str) -> int | None:
@@ -180,12 +203,15 @@ class _Finder:
                     break
                 left.remove(initial)
                 first = at
-        if end - first < 2 or len(left) > len(letters) // 2:
+            elif not self.flags[at] & CONNECTOR:
+                break
+        if end - first < 2:
             return None
         long = fold(self._written(first, end))
         held = all(letters.count(letter) <= long.count(letter) for letter in left)
-        opens = left.count(letters[0]) < letters.count(letters[0]) and not long[:1].isdigit()
-        return first if held and opens else None
+        if long[:1] != letters[0]:
+            held &= len(left) <= len(letters) // 2 and letters[0] not in left and long[:1].isalpha()
+        return first if held else None
 
     def _is_label(self, letter: str, place: int, document: int) -> bool:
         """Whether a letter in brackets is one of a series, as the panels of a figure are."""
@@ -209,4 +235,4 @@ class _Finder:
         return self.text[self.start[start] : self.end[end - 1]]
 
     def _gap(self, at: int) -> str:
-        return self.text[self.end[at - 1] : self.start[at]]
+        return self.text[self.end[at - 1] : self.start[at] if at < len(self.start) else None]

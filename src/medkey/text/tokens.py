@@ -97,7 +97,10 @@ class Tokens:
 
     def phrase(self, start: int, end: int) -> str:
         """The tokens from `start` up to `end` as their author wrote them."""
-        return mend(self.text[self.start[start] : self.end[end - 1]], self.language)
+        written = self.text[self.start[start] : self.end[end - 1]]
+        if "(" in written and ")" not in written:  # the short form "FEV(1)"
+            written += ")"
+        return mend(written, self.language)
 
 
 def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
