@@ -21,7 +21,7 @@ def shared():
 
 
 @pytest.fixture(autouse=True)
-def cache(tmp_path_factory, monkeypatch):
+def user_cache(tmp_path_factory, monkeypatch):
     """Where long runs keep their steps, in place of the user's own cache."""
     folder = tmp_path_factory.getbasetemp() / f"cache-{os.urandom(6).hex()}"
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: folder)

@@ -17,7 +17,7 @@ def as_strings(posts):
     return [Document(body=post.body, keyphrases=post.keyphrases) for post in posts]
 
 
-def test_strings_are_located_and_the_absent_ones_reported(tmp_path, posts, material, cache):
+def test_strings_are_located_and_the_absent_ones_reported(tmp_path, posts, material, user_cache):
     records = as_strings(posts(20))
     records[0] = replace(records[0], keyphrases=("asma", *records[0].keyphrases))
     records[1] = replace(records[1], keyphrases=("asma",))
@@ -29,10 +29,10 @@ def test_strings_are_located_and_the_absent_ones_reported(tmp_path, posts, mater
     assert (
         medkey.evaluate(posts(10, 5), medkey.Extractor(model=tmp_path))["crf"]["set.F1"].mean > 0.8
     )
-    assert not any(cache.iterdir())
+    assert not any(user_cache.iterdir())
 
 
-def test_an_interrupted_training_goes_on(tmp_path, posts, material, cache):
+def test_an_interrupted_training_goes_on(tmp_path, posts, material, user_cache):
     def interrupt(stage, done, total):
         if stage == "Training crf":
             raise KeyboardInterrupt
@@ -45,7 +45,7 @@ def test_an_interrupted_training_goes_on(tmp_path, posts, material, cache):
 
     with pytest.raises(KeyboardInterrupt):
         train("resumed", interrupt)
-    (work,) = cache.iterdir()
+    (work,) = user_cache.iterdir()
     assert work.stat().st_mode & 0o077 == 0
     (step,) = work.iterdir()
     (step / "notes.txt").write_text("mine")

@@ -163,8 +163,8 @@ class Request:
         methods = self._methods
         if AUTO in methods:
             progress("Reading", 0, 0)
-            documents = list(read_sources(documents))
-            suited = census.suited_method(documents)
+            documents = every = list(read_sources(documents))
+            suited = census.suited_method(every)
             methods = list(dict.fromkeys(suited if each == AUTO else each for each in methods))
             learners.check(suited)
         needs = [learners.needs(method, self._glossary is not None) for method in methods]
@@ -248,13 +248,13 @@ class Request:
             progress(f"Reading the {what}", 1, 1)
             return kept
 
-        get, scored = self._options.get, self._scored
+        options, scored = self._options, self._scored
         return Material(
             counts.language,
-            read(get("unlabelled"), material.read_unlabelled, "unlabelled texts", scored),
+            read(options.get("unlabelled"), material.read_unlabelled, "unlabelled texts", scored),
             self._terms,
-            read(get("pos"), material.read_tagged, "tagged sentences", False),
-            read(get("entities"), material.read_entities, "texts with entities", scored),
+            read(options.get("pos"), material.read_tagged, "tagged sentences", False),
+            read(options.get("entities"), material.read_entities, "texts with entities", scored),
         )
 
 

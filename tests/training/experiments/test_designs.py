@@ -23,7 +23,7 @@ def trainings(monkeypatch):
     return seen
 
 
-def test_each_trainable_method_learns_once_for_each_fold(posts, trainings, cache):
+def test_each_trainable_method_learns_once_for_each_fold(posts, trainings, user_cache):
     outcome = cross_validate(posts(30), ["kea", "rake"], 3)
     assert [(len(records), variant.method) for _, records, variant in trainings] == [
         (20, "kea")
@@ -33,7 +33,7 @@ def test_each_trainable_method_learns_once_for_each_fold(posts, trainings, cache
     assert gain.values == tuple(a - b for a, b in zip(kea.values, rake.values, strict=True))
     assert (gain.mean, gain.positive) == (pytest.approx(kea.mean - rake.mean), 3)
     assert json.loads(json.dumps(outcome.to_dict()))["records"]["language"] == "id"
-    assert not any(cache.iterdir())
+    assert not any(user_cache.iterdir())
 
 
 def test_an_interrupted_run_repeats_no_finished_fold(posts, trainings):
