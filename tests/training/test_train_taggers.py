@@ -100,3 +100,16 @@ def test_the_missing_extra_is_named_before_anything_is_read(tmp_path, monkeypatc
     monkeypatch.setattr(learners, "find_spec", lambda name: None)
     with pytest.raises(UsageError, match=r'gensim and python-crfsuite.*pip install "\.\[train\]"'):
         medkey.train("missing.jsonl", "crf", to=tmp_path)
+
+
+def test_posts_adapt_the_bundled_post_by_default(tmp_path, posts):
+    counts = medkey.train(posts(12), to=tmp_path)
+    assert (counts.method, counts.language) == ("post", "id")
+    assert medkey.extract(posts(1, 5)[0], model=tmp_path).method == "post"
+    assert "starts from the bundled model" in (tmp_path / "README.md").read_text("utf-8")
+
+
+def test_english_says_which_features_nothing_teaches(tmp_path):
+    counts = medkey.train([replace(ENGLISH, keyphrases=("chest",))] * 10, "crf", to=tmp_path)
+    assert (counts.language, counts.missing_features) == ("en", ["pos", "entity"])
+    assert "The feature pos is off: nothing teaches it without --pos." in counts.notes()
