@@ -31,7 +31,7 @@ class Workspace:
                 self._kept[name] = make()
             return self._kept[name]
         folder = self._folder / name
-        with suppress(ModelError):
+        with suppress(ModelError, FileNotFoundError):  # a kill may have left the card unwritten
             return as_trained(storage.open_model(folder))
         made = make()
         storage.save_model(folder, step, made.parameters, made.data, made.summary)
