@@ -178,11 +178,12 @@ def share_files(parent: Path) -> None:
     for manifest in parent.glob(f"*/{MANIFEST}"):
         for name in json.loads(manifest.read_bytes())["files"].values():
             needs.setdefault(name, []).append(manifest.with_name(name))
-    (common := parent / COMMON).mkdir(exist_ok=True)
+    common = parent / COMMON
     for name, paths in needs.items():
         for path in filter(Path.exists, paths if len(paths) > 1 else ()):
+            common.mkdir(exist_ok=True)
             path.replace(common / name)
-    for path in common.iterdir():
+    for path in common.glob("*"):
         if path.name not in needs:
             path.unlink()
 

@@ -1,8 +1,7 @@
 """Gradient descent for the two networks of the `article` method."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from medkey.arrays import Floats, Integers
 from medkey.ranking.article import shortlist
+from medkey.training import descent
 from medkey.training.export import load_weights, to_weights
 from medkey.training.lessons import NEGATIVES_KEPT, Lessons
 from medkey.training.networks import Judge, Screen
@@ -20,7 +20,6 @@ from medkey.training.trained import Progress
 Loss = Callable[[Tensor], Tensor]
 """The mean loss on the lessons with these numbers."""
 
-_FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
 _GROUPS = 20  # of the lessons held back, for the standard error
 RESHAPED = 0.2  # the share of an epoch's articles that come in another shape
@@ -33,19 +32,6 @@ class Schedule(NamedTuple):
     batch: int
     rate: float
     decay: float
-
-
-@contextmanager
-def repeatable(seed: int) -> Iterator[None]:
-    """One seed and one thread, so that sums are taken in one order. Both are put back after."""
-    threads = torch.get_num_threads()
-    with torch.random.fork_rng([]):
-        torch.manual_seed(seed)
-        torch.set_num_threads(1)
-        try:
-            yield
-        finally:
-            torch.set_num_threads(threads)
 
 
 def screen_loss(screen: Screen, lessons: Lessons) -> Loss:
@@ -80,7 +66,7 @@ def judge_loss(judge: Judge, lessons: Lessons, reshaped: Lessons, vectors: Integ
         chosen = torch.from_numpy(batch["chosen"]).view(-1, 1).float()
         if not judge.training:
             return binary_cross_entropy_with_logits(judge(**inputs)[:, None], chosen, filled)
-        with torch.autocast("cpu", torch.bfloat16, enabled=_FAST_BFLOAT16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=descent.FAST_BFLOAT16):
             outputs = judge(**inputs)
         nearness = torch.from_numpy(batch["nearness"]).flatten(0, 1)
         main = binary_cross_entropy_with_logits(outputs[:, :1], chosen, filled)
@@ -103,28 +89,10 @@ def judge_inputs(batch: Lessons, vectors: Tensor) -> dict[str, Tensor]:
 def descend(
     network: nn.Module, loss: Loss, size: int, schedule: Schedule, stage: str, progress: Progress
 ) -> None:
-    """AdamW, with a rate that rises for a tenth of the steps and then falls to nothing."""
-    named = dict(network.named_parameters())
-    decayed = [name for name, p in named.items() if p.ndim == 2 and not name.startswith("by_")]
-    groups = [
-        {"params": [named.pop(name) for name in decayed], "weight_decay": schedule.decay},
-        {"params": list(named.values()), "weight_decay": 0.0},
-    ]
-    optimiser = torch.optim.AdamW(groups, schedule.rate, fused=True)
-    steps, step = schedule.epochs * math.ceil(size / schedule.batch), 0
-    network.train()
-    for epoch in range(schedule.epochs):
-        progress(stage, epoch, schedule.epochs)
-        for at in torch.split(torch.randperm(size), schedule.batch):
-            step += 1
-            for group in optimiser.param_groups:
-                done = step / (steps + 1)
-                group["lr"] = schedule.rate * min(done / 0.1, (1 - done) / 0.9)
-            optimiser.zero_grad()
-            loss(at).backward()  # type: ignore[no-untyped-call]
-            optimiser.step()
-    progress(stage, schedule.epochs, schedule.epochs)
-    network.eval()
+    """Train on lessons in random batches."""
+    groups = descent.decay_groups(network.named_parameters(), schedule.rate, schedule.decay)
+    epochs = [lambda: torch.split(torch.randperm(size), schedule.batch)] * schedule.epochs
+    descent.minimise(network, groups, loss, epochs, stage, progress)
 
 
 def adjust(
