@@ -41,7 +41,7 @@ def typed_terms(wheel: Path) -> dict[str, str]:
         if kind := next(branches, None):
             types[identifier] = kind
             terms |= dict.fromkeys(_names(heading, synonyms), kind)
-    for _, heading, synonyms, descriptors in rows(wheel, SUPPLEMENT):
+    for _, heading, synonyms, descriptors, *_ in rows(wheel, SUPPLEMENT):
         if types.get(descriptors.split(",")[0]) == "disease":
             terms |= dict.fromkeys(_names(heading, synonyms), "disease")
     return terms
