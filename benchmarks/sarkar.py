@@ -150,7 +150,7 @@ def trial(method: str, kind: str = "fulltext", **changes: object) -> float:
 def sweep(plot: Path) -> None:
     from matplotlib.figure import Figure
 
-    from medkey.evaluation.plot import COLOURS
+    from medkey.writers.figures import COLOURS
 
     figure = Figure(figsize=(9, 3.4), layout="constrained")
     left, right = figure.subplots(1, 2, sharey=True)

@@ -12,6 +12,7 @@ from medkey.writers import write
 if TYPE_CHECKING:
     from medkey.evaluation import evaluate
     from medkey.training.runner import train
+    from medkey.trends import find_trends
 
 __all__ = [
     "Concept",
@@ -27,6 +28,7 @@ __all__ = [
     "evaluate",
     "extract",
     "extract_many",
+    "find_trends",
     "read",
     "train",
     "write",
@@ -41,6 +43,10 @@ def __getattr__(name: str) -> Any:
         from medkey.evaluation import evaluate
 
         return evaluate
+    if name == "find_trends":
+        from medkey.trends import find_trends
+
+        return find_trends
     if name == "train":
         from medkey.training.runner import train
 

@@ -69,7 +69,7 @@ class Extractor:
         if not isinstance(settings, Mapping | None):
             raise UsageError(f"settings must be a dict, not {type(settings).__name__}")
         self._language = language
-        self._top = None if top is None else _count("top", top)
+        self._top = None if top is None else whole_number("top", top)
         self._model = None if model is None else Path(model).absolute()
         self._explain = explain
         self._settings = {name: _portable(value) for name, value in (settings or {}).items()}
@@ -88,7 +88,7 @@ class Extractor:
     def with_top(self, top: int) -> "Extractor":
         """An Extractor that shares this one's model and differs only in `top`."""
         other = object.__new__(type(self))
-        vars(other).update(vars(self), _top=_count("top", top))
+        vars(other).update(vars(self), _top=whole_number("top", top))
         return other
 
     def __repr__(self) -> str:
@@ -125,7 +125,7 @@ class Extractor:
             items: Texts or Documents; it may be endless.
             jobs: How many processes share the work. One means this process.
         """
-        return self._stream(intake.batches(intake.as_stream(items)), _count("jobs", jobs))
+        return self._stream(intake.batches(intake.as_stream(items)), whole_number("jobs", jobs))
 
     def _stream(self, batches: Iterator[intake.Batch], jobs: int) -> Generator[Result, None, None]:
         if jobs == 1:
@@ -218,7 +218,8 @@ def _result(
     return Result(found, route.language, route.method, document.id, error, document)
 
 
-def _count(name: str, value: object) -> int:
+def whole_number(name: str, value: object) -> int:
+    """The argument called `name`, which counts something."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
         raise UsageError(f"{name} must be a whole number of at least 1, not {value!r}")
     return int(value)

@@ -14,6 +14,7 @@ from medkey.cli.evaluate import evaluate
 from medkey.cli.extract import extract
 from medkey.cli.reporting import ReportingGroup
 from medkey.cli.train import train
+from medkey.cli.trends import trends
 
 app = typer.Typer(
     name="medkey",
@@ -27,6 +28,7 @@ app = typer.Typer(
 )
 
 app.command()(extract)
+app.command()(trends)
 app.command()(train)
 app.command()(evaluate)
 

@@ -2,31 +2,25 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
-from time import monotonic
-from typing import Annotated, BinaryIO
+from typing import Annotated
 
 import typer
 
 from medkey import writers
 from medkey.cli import options
-from medkey.cli.output import check_listener, check_output, open_output
-from medkey.cli.progress import progress_bar
+from medkey.cli.output import check_output, open_output
+from medkey.cli.progress import progress_bar, watched
 from medkey.cli.reporting import FAILED, report
 from medkey.cli.sources import STANDARD, Sources
 from medkey.documents import Document
 from medkey.errors import MedkeyError, UsageError
 from medkey.extractor import Extractor
 from medkey.readers.formats import SUPPORTED
-from medkey.results import Result
 from medkey.threads import ONE_THREAD
 from medkey.writers.tally import Tally
-
-_PAUSE = 0.1
-"""Seconds between moves of the progress bar."""
 
 
 def extract(
@@ -100,26 +94,10 @@ def extract(
         # A bar would garble results on the screen, or a text that is being typed there.
         progress_bar(sources, tally, bool(files) and not (stream.isatty() or typing)) as move_bar,
     ):
-        write(_watched(results, tally, stream, move_bar), stream)
+        write(watched(results, tally, stream, move_bar), stream)
         if output is not None and output.is_file() and tally.failed == tally.total > 0:
             raise MedkeyError(f"{tally}; {output} was left as it was")
     if tally.total != 1 or output is not None:
         report(tally)
     if tally.failed:
         raise typer.Exit(FAILED)
-
-
-def _watched(
-    results: Iterable[Result], tally: Tally, stream: BinaryIO, move_bar: Callable[[], None]
-) -> Iterator[Result]:
-    """Count Results on their way to a writer, and report the failed ones."""
-    due = 0.0
-    for result in results:
-        tally.add(result)
-        if result.error is not None:
-            report(result.error)
-        if monotonic() >= due:
-            due = monotonic() + _PAUSE
-            move_bar()
-            check_listener(stream)
-        yield result

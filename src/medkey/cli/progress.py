@@ -1,11 +1,19 @@
 """A batch's progress bar."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from time import monotonic
+from typing import BinaryIO
 
+from medkey.cli.output import check_listener
+from medkey.cli.reporting import report
 from medkey.cli.sources import Sources
+from medkey.results import Result
 from medkey.writers.tally import Tally
+
+_PAUSE = 0.1
+"""Seconds between moves of the progress bar."""
 
 
 @contextmanager
@@ -28,3 +36,19 @@ def progress_bar(sources: Sources, tally: Tally, wanted: bool) -> Iterator[Calla
     ) as bar:
         task = bar.add_task(str(tally), total=sources.size())
         yield lambda: bar.update(task, completed=sources.position(), description=str(tally))
+
+
+def watched(
+    results: Iterable[Result], tally: Tally, stream: BinaryIO, move_bar: Callable[[], None]
+) -> Iterator[Result]:
+    """Count Results on their way to a writer, and report the failed ones."""
+    due = 0.0
+    for result in results:
+        tally.add(result)
+        if result.error is not None:
+            report(result.error)
+        if monotonic() >= due:
+            due = monotonic() + _PAUSE
+            move_bar()
+            check_listener(stream)
+        yield result

@@ -9,25 +9,21 @@ from medkey.evaluation.bootstrap import CONFIDENCE
 from medkey.evaluation.report import Panel, panels
 from medkey.evaluation.results import Evaluation
 from medkey.storage import atomic_file
+from medkey.writers.figures import COLOURS, EXTENSIONS, INK, figure_class, literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-FORMATS = (".png", ".svg", ".pdf")
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#999999")
-INK = "#333333"
-
 
 def check_plot(path: str | PathLike[str]) -> None:
     """Raise a UsageError now if `save_plot` is bound to fail after a long evaluation."""
     path = Path(path)
-    if path.suffix.lower() not in FORMATS:
-        raise UsageError(f"{path}: end the plot's name with one of {', '.join(FORMATS)}")
+    if path.suffix.lower() not in EXTENSIONS:
+        raise UsageError(f"{path}: end the plot's name with one of {', '.join(EXTENSIONS)}")
     if path.is_dir() or not path.parent.is_dir():
         raise UsageError(f"{path}: name a file in a folder that exists")
-    _figure_class()
+    figure_class()
 
 
 def save_plot(evaluation: Evaluation, path: str | PathLike[str]) -> None:
@@ -45,7 +41,7 @@ def draw(evaluation: Evaluation) -> "Figure":
         heights.append(0.3 + 0.27 * len(evaluation.differences))
     longest = max(len(system.name) for system in evaluation.systems)
     width = 1 + 0.15 * longest + 4.6 * len(shown)
-    figure = _figure_class()(figsize=(width, 1.6 + sum(heights)))
+    figure = figure_class()(figsize=(width, 1.6 + sum(heights)))
     figure.set_layout_engine("constrained", h_pad=0.08)
     grid = figure.subplots(
         len(heights), len(shown), squeeze=False, sharey="row", height_ratios=heights
@@ -62,7 +58,7 @@ def draw(evaluation: Evaluation) -> "Figure":
     grid[0, 0].set_ylabel(f"F1, with {CONFIDENCE:.0%} interval")
     grid[0, 0].set_ylim(bottom=0)
     bars, _ = grid[0, 0].get_legend_handles_labels()
-    names = [_literal(system.name) for system in evaluation.systems]
+    names = [literal(system.name) for system in evaluation.systems]
     columns = 5 if longest <= 16 and len(shown) > 1 else 2
     figure.legend(bars, names, loc="outside upper center", ncols=columns, frameon=False)
     return figure
@@ -108,7 +104,7 @@ def _draw_differences(axes: "Axes", evaluation: Evaluation, panel: Panel) -> Non
         axes.plot([score.low, score.high], [row, row], color=INK, linewidth=1.2)
         axes.plot(score.mean, row, "o", color=INK, markerfacecolor=fill, markersize=4.5)
     axes.axvline(0, color="#888888", linewidth=1, zorder=1)
-    axes.set_yticks(range(len(pairs)), [_literal(f"{p.first} − {p.second}") for p in pairs])
+    axes.set_yticks(range(len(pairs)), [literal(f"{p.first} − {p.second}") for p in pairs])
     axes.locator_params(axis="x", nbins=6)
     axes.set_ylim(len(pairs) - 0.4, -0.6)
     axes.set_xlabel(
@@ -117,18 +113,3 @@ def _draw_differences(axes: "Axes", evaluation: Evaluation, panel: Panel) -> Non
         fontsize=9,
     )
     axes.grid(axis="y", color="#E6E6E6")
-
-
-def _literal(name: str) -> str:
-    """Keep matplotlib from reading a file's name as a formula."""
-    return name.replace("$", r"\$")
-
-
-def _figure_class() -> "type[Figure]":
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise UsageError(
-            'a plot needs matplotlib: in a clone of medkey, run pip install ".[plot]"'
-        ) from None
-    return Figure

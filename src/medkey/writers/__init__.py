@@ -1,6 +1,6 @@
 """Results as the bytes of an output format. No writer's memory grows with their number."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from importlib import import_module
 from os import PathLike
@@ -65,16 +65,14 @@ def write(
     file = Path(path)
     files.check_path(file)
     writer = writer_for(format, file, per_keyphrase)
-    checked = _checked(results)
+    given = checked(results, "write")
     with files.open_file(file) as stream:
-        writer(files.not_read_from(file, checked) if file.exists() else checked, stream)
+        writer(files.not_read_from(file, given) if file.exists() else given, stream)
 
 
 def writer_for(name: str | None, path: Path | None, per_keyphrase: bool = False) -> Writer:
     """The writer of the format called `name`, else the one that `path`'s extension asks for."""
-    name = _by_extension(path) if name is None else str(name).lower()
-    if name not in FORMATS:
-        raise UsageError(f"unknown format {name!r}; choose {', '.join(FORMATS)}")
+    name = format_name(name, path, FORMATS)
     kind = FORMATS[name]
     if per_keyphrase and not kind.has_rows:
         tabular = ", ".join(other for other in FORMATS if FORMATS[other].has_rows)
@@ -84,30 +82,36 @@ def writer_for(name: str | None, path: Path | None, per_keyphrase: bool = False)
         from medkey.writers import rows
 
         writer = partial(writer, layout=rows.per_keyphrase)
-
-    def write_safely(results: Iterable[Result], stream: BinaryIO) -> None:
-        if not stream.isatty():
-            writer(results, stream)
-        elif kind.binary:
-            raise UsageError(f"{name} cannot be shown in a terminal; give -o FILE.{name}")
-        else:
-            writer(results, cast("BinaryIO", Screen(stream)))
-
-    return write_safely
+    return lambda results, stream: writer(results, shown_safely(stream, name, kind))
 
 
-def _by_extension(path: Path | None) -> str:
+def shown_safely(stream: BinaryIO, name: str, kind: Format) -> BinaryIO:
+    """`stream`; or, if it is a terminal, one that obeys nothing that is written to it."""
+    if not stream.isatty():
+        return stream
+    if kind.binary:
+        raise UsageError(f"{name} cannot be shown in a terminal; give -o FILE.{name}")
+    return cast("BinaryIO", Screen(stream))
+
+
+def format_name(name: str | None, path: Path | None, formats: Mapping[str, Format]) -> str:
+    """The one of `formats` that is called `name`, else the one that `path`'s extension asks for."""
+    if name is not None:
+        if (name := str(name).lower()) not in formats:
+            raise UsageError(f"unknown format {name!r}; choose {', '.join(formats)}")
+        return name
     extension = "" if path is None else path.suffix.lower()
-    for name, kind in FORMATS.items():
+    for known, kind in formats.items():
         if extension in kind.extensions:
-            return name
-    usual = ", ".join(kind.extensions[0] for kind in FORMATS.values() if kind.extensions[0])
+            return known
+    usual = ", ".join(kind.extensions[0] for kind in formats.values() if kind.extensions[0])
     raise UsageError(f"no format has the extension {extension}; use {usual}, or name the format")
 
 
-def _checked(results: object) -> Iterator[Result]:
+def checked(results: object, caller: str) -> Iterator[Result]:
+    """One Result or many, as a stream."""
     many = isinstance(results, Iterable) and not isinstance(results, Result | str)
     for result in cast("Iterable[object]", results) if many else [results]:
         if not isinstance(result, Result):
-            raise UsageError(f"write takes Results, not {type(result).__name__}; extract first")
+            raise UsageError(f"{caller} takes Results, not {type(result).__name__}; extract first")
         yield result

@@ -10,22 +10,27 @@ from typing import BinaryIO
 
 from medkey.results import Result
 from medkey.writers.formulas import is_formula
-from medkey.writers.rows import EXCEL_CHARACTERS, EXCEL_ROWS, Cell, Layout, per_document
+from medkey.writers.rows import EXCEL_CHARACTERS, EXCEL_ROWS, Cell, Layout, Row, per_document
 
 
 def write_csv(
     results: Iterable[Result], stream: BinaryIO, layout: Layout = per_document, delimiter: str = ","
 ) -> None:
-    """Write the rows of `layout`. An apostrophe goes before text that would be a formula."""
+    """Write the rows of `layout`."""
+    with closing(layout(results)) as rows:
+        write_rows(rows, stream, delimiter)
+
+
+def write_rows(rows: Iterable[Row], stream: BinaryIO, delimiter: str) -> None:
+    """Write rows. An apostrophe goes before text that would be a formula."""
     writer = csv.writer(
         codecs.getwriter("utf-8-sig")(stream, "backslashreplace"), delimiter=delimiter
     )
     number = longest = 0
-    with closing(layout(results)) as rows:
-        for row in rows:
-            cells = list(map(_text, row))
-            writer.writerow(cells)
-            number, longest = number + 1, max(longest, *map(len, cells))
+    for row in rows:
+        cells = list(map(_text, row))
+        writer.writerow(cells)
+        number, longest = number + 1, max(longest, *map(len, cells))
     if number > EXCEL_ROWS or longest > EXCEL_CHARACTERS:
         warnings.warn(
             f"the output is complete, but Excel cuts it at {EXCEL_ROWS:,} rows and at "

@@ -1,6 +1,6 @@
 """A small table for each Result, for people to read. It is plain text, with no styling."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import chain
 from typing import BinaryIO
 from unicodedata import normalize
@@ -20,14 +20,18 @@ def write_table(results: Iterable[Result], stream: BinaryIO) -> None:
 
 
 def _table(result: Result) -> str:
-    if not result:
-        return "  (no keyphrases)\n"
-    rows = list(map(_cells, result))
+    return aligned(list(map(_cells, result))) if result else "  (no keyphrases)\n"
+
+
+def aligned(rows: list[dict[str, str]], words: Container[str] = ()) -> str:
+    """Rows of cells by heading. The first column and those of `words` are flush left."""
     headings = dict.fromkeys(chain.from_iterable(rows))
-    names, *columns = [[name, *[row.get(name, "-") for row in rows]] for name in headings]
-    widths = "".join(f"  {{:>{max(map(len, column))}}}" for column in columns)
-    line = f"  {{:<{max(map(len, names))}}}{widths}\n"
-    return "".join(map(line.format, names, *columns))
+    columns = [[name, *[row.get(name, "-") for row in rows]] for name in headings]
+    line = "".join(
+        f"  {{:{'>' if at and column[0] not in words else '<'}{max(map(len, column))}}}"
+        for at, column in enumerate(columns)
+    )
+    return "".join(f"{line.format(*cells).rstrip()}\n" for cells in zip(*columns, strict=True))
 
 
 def _cells(phrase: Keyphrase) -> dict[str, str]:

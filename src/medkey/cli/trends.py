@@ -1,0 +1,76 @@
+"""``medkey trends``."""
+
+import os
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from medkey.cli import options
+from medkey.cli.output import check_output, open_output
+from medkey.cli.progress import progress_bar, watched
+from medkey.cli.reporting import FAILED, report
+from medkey.cli.sources import STANDARD, Sources
+from medkey.errors import MedkeyError
+from medkey.extractor import Extractor
+from medkey.threads import ONE_THREAD
+from medkey.writers.tally import Tally
+
+
+def trends(
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE|FOLDER|- ...", help="Whatever 'medkey extract' reads."),
+    ],
+    by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN", help="Group by a column, or by year. Dates go by year."
+        ),
+    ] = None,
+    top: Annotated[int, typer.Option(metavar="N", help="The most phrases in each list.")] = 10,
+    text_column: options.TextColumn = None,
+    method: options.Method = "auto",
+    language: options.Language = "auto",
+    model: options.Model = None,
+    jobs: options.Jobs = 1,
+    format_name: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="table|csv|tsv|png|svg|pdf",
+            help="By default, what the extension of --output says, or else a table.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write the trends to this file."),
+    ] = None,
+) -> None:
+    """List the most frequent and most distinctive keyphrases of a collection."""
+    os.environ.update(ONE_THREAD | dict(os.environ))
+    from medkey.trends import find_trends
+    from medkey.trends.output import writer_for
+
+    sources = Sources(files, text_column)
+    typing = STANDARD in files and sys.stdin.isatty()
+    output = None if str(output) in (STANDARD, "/dev/stdout") else output
+    write = writer_for(format_name, output)
+    if output is not None:
+        check_output(output, sources)
+    extractor = Extractor(method, language, model=model)
+    tally = Tally()
+    with open_output(output) as stream:
+        with (
+            closing(extractor.extract_many(sources, jobs)) as results,
+            progress_bar(sources, tally, wanted=not typing) as move_bar,
+        ):
+            found = find_trends(watched(results, tally, stream, move_bar), by, top)
+        if tally.failed == tally.total > 0:
+            raise MedkeyError(f"{tally}; nothing was written")
+        write(found, stream)
+    report(tally)
+    if tally.failed:
+        raise typer.Exit(FAILED)

@@ -1,0 +1,149 @@
+"""From a stream of Results to Trends. No document is kept."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from heapq import nsmallest
+from itertools import islice
+
+from medkey.documents import Document
+from medkey.errors import UsageError
+from medkey.extractor import whole_number
+from medkey.results import Concept, Keyphrase, Result
+from medkey.text.hashing import RunHasher
+from medkey.text.tokens import tokenize
+from medkey.trends.grouping import Grouping, in_order
+from medkey.trends.keyness import background, keyness
+from medkey.trends.results import Group, Trend, Trends
+from medkey.writers import checked
+
+ALL = "(all)"
+
+_BATCH = 64  # Results
+_LEAST_DOCUMENTS = 2
+_LEAST_KEYNESS = 3.84  # p < 0.05 for one test
+
+_Key = str | int
+"""A concept's id, or else the hash of a phrase's forms."""
+
+
+@dataclass(slots=True)
+class _Entry:
+    """All that has been seen of one concept or phrase. Counts are of documents."""
+
+    concept: Concept | None
+    present: int = 0
+    denied: int = 0
+    wordings: Counter[tuple[str, str, str | None]] = field(default_factory=Counter)
+    present_in: dict[str, int] = field(default_factory=dict)
+    denied_in: dict[str, int] = field(default_factory=dict)
+
+    def add(self, present: bool, groups: Iterable[str]) -> None:
+        self.present += present
+        self.denied += not present
+        counts = self.present_in if present else self.denied_in
+        for group in groups:
+            counts[group] = counts.get(group, 0) + 1
+
+    def wording(self) -> tuple[str, str, str | None]:
+        """The text, language and type that it most often has."""
+        return min(self.wordings, key=lambda w: (-self.wordings[w], len(w[0]), str(w)))
+
+
+def find_trends(results: Iterable[Result], by: str | None = None, top: int = 10) -> Trends:
+    """The most frequent and most distinctive keyphrases of `results`. Failed ones are left out.
+
+    Args:
+        results: Such as ``medkey.extract_many(medkey.read(path))``.
+        by: A column of the documents to group them by, or "year". A date gives its year.
+        top: The most phrases in each list.
+
+    Raises:
+        UsageError: An argument is wrong, or the column is missing or has too many values.
+    """
+    top = whole_number("top", top)
+    if by is not None and not (isinstance(by, str) and by.strip()):
+        raise UsageError("by must be the name of a column")
+    grouping = None if by is None else Grouping(by)
+    entries: dict[_Key, _Entry] = {}
+    sizes: Counter[str] = Counter()
+    total = 0
+    for result, keys in _keyed(r for r in checked(results, "find_trends") if r.error is None):
+        groups = grouping.groups(result.document or Document()) if grouping else set()
+        total += 1
+        sizes.update(groups)
+        present: dict[_Key, bool] = {}
+        for phrase, key in zip(result, keys, strict=True):
+            if key not in entries:
+                entries[key] = _Entry(phrase.concept)
+            entries[key].wordings[phrase.text, result.language, phrase.type] += 1
+            present[key] = present.get(key, False) or not phrase.negated
+        for key, affirmed in present.items():
+            entries[key].add(affirmed, groups)
+    if grouping:
+        grouping.check()
+    return _summary(entries.values(), total, by, sizes, top)
+
+
+def _keyed(results: Iterator[Result]) -> Iterator[tuple[Result, list[_Key]]]:
+    """Each Result with the key of each of its keyphrases."""
+    while batch := list(islice(results, _BATCH)):
+        unlinked: defaultdict[str, set[str]] = defaultdict(set)
+        for result in batch:
+            unlinked[result.language].update(phrase.text for phrase in result if not phrase.concept)
+        forms = {code: _forms(list(texts), code) for code, texts in unlinked.items() if texts}
+        for result in batch:
+            known = forms.get(result.language, {})
+            yield result, [_key(phrase, known) for phrase in result]
+
+
+def _forms(texts: list[str], language: str) -> dict[str, int]:
+    tokens = tokenize(texts, language)
+    return dict(zip(texts, RunHasher(tokens.form).between(tokens.bounds).tolist(), strict=True))
+
+
+def _key(phrase: Keyphrase, forms: dict[str, int]) -> _Key:
+    return phrase.concept.id if phrase.concept else forms[phrase.text]
+
+
+def _summary(
+    entries: Iterable[_Entry], total: int, by: str | None, sizes: Counter[str], top: int
+) -> Trends:
+    whole: list[Trend] = []
+    parts: defaultdict[str, list[Trend]] = defaultdict(list)
+    for entry, usual, texts in _with_background(entries):
+        text, _, kind = entry.wording()
+        named = (text, kind, entry.concept)
+        overall = keyness(entry.present, total, usual, texts)
+        whole.append(Trend(*named, entry.present, entry.denied, overall, entry.present_in))
+        for name in entry.present_in.keys() | entry.denied_in.keys():
+            count, denied = entry.present_in.get(name, 0), entry.denied_in.get(name, 0)
+            rest = total - sizes[name]
+            score = keyness(count, sizes[name], entry.present - count, rest) if rest else overall
+            parts[name].append(Trend(*named, count, denied, score, entry.present_in))
+    groups = (_group(name, sizes[name], parts[name], top) for name in sorted(sizes, key=in_order))
+    return Trends(_group(ALL, total, whole, top), by, tuple(groups))
+
+
+def _with_background(entries: Iterable[_Entry]) -> Iterator[tuple[_Entry, int, int]]:
+    by_language: defaultdict[str, list[_Entry]] = defaultdict(list)
+    for entry in entries:
+        by_language[entry.wording()[1]].append(entry)
+    for language, members in by_language.items():
+        counts, texts = background([entry.wording()[0] for entry in members], language)
+        for entry, count in zip(members, counts, strict=True):
+            yield entry, count, texts
+
+
+def _group(name: str, size: int, trends: list[Trend], top: int) -> Group:
+    def best(measure: str, among: Iterable[Trend]) -> tuple[Trend, ...]:
+        return tuple(nsmallest(top, among, lambda t: (-getattr(t, measure), -t.keyness, t.text)))
+
+    repeated = (trend for trend in trends if trend.documents >= _LEAST_DOCUMENTS)
+    return Group(
+        name,
+        size,
+        frequent=best("documents", (trend for trend in trends if trend.documents)),
+        distinctive=best("keyness", (t for t in repeated if t.keyness >= _LEAST_KEYNESS)),
+        denied=best("denied", (trend for trend in trends if trend.denied)),
+    )
