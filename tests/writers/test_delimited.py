@@ -39,7 +39,7 @@ def test_any_text_comes_back(result, texts):
 
 def test_what_excel_would_cut_is_kept_and_mentioned(result, monkeypatch):
     with pytest.warns(UserWarning, match="32,767"):
-        assert len(rows(result(body="a" * 40_000))[1][1]) == 40_000
+        assert len(rows(result(body="😭" * 20_000))[1][1]) == 20_000
     monkeypatch.setattr(delimited, "EXCEL_ROWS", 2)
     with pytest.warns(UserWarning, match="at 2 rows"):
         assert len(rows(result(), result())) == 3

@@ -30,7 +30,7 @@ def write_rows(rows: Iterable[Row], stream: BinaryIO, delimiter: str) -> None:
     for row in rows:
         cells = list(map(_text, row))
         writer.writerow(cells)
-        number, longest = number + 1, max(longest, *map(len, cells))
+        number, longest = number + 1, max(longest, _excel_length(cells))
     if number > EXCEL_ROWS or longest > EXCEL_CHARACTERS:
         warnings.warn(
             f"the output is complete, but Excel cuts it at {EXCEL_ROWS:,} rows and at "
@@ -40,6 +40,12 @@ def write_rows(rows: Iterable[Row], stream: BinaryIO, delimiter: str) -> None:
 
 
 write_tsv = partial(write_csv, delimiter="\t")
+
+
+def _excel_length(cells: list[str]) -> int:
+    """The length of the longest cell as Excel counts it, or 0 if none is near the limit."""
+    near = (cell for cell in cells if 2 * len(cell) > EXCEL_CHARACTERS)
+    return max((len(cell.encode("utf-16-le", "replace")) // 2 for cell in near), default=0)
 
 
 def _text(cell: Cell) -> str:

@@ -26,7 +26,7 @@ _PLAIN_NUMBER = re.compile(r"(?!-0$|.{12})-?(?:0|[1-9][0-9]*)(?:\.[0-9]*[1-9])?"
 
 _EXACT_INTEGERS = 10**15
 _FIRST_YEAR = 1901  # Excel has no days before 1900, and miscounts in that year
-_WIDE = re.compile("keyphrase|keyword|title|abstract|text|body|error", re.IGNORECASE)
+_WIDE = re.compile("keyphrase|keyword|title|abstract|text|body|error|continuation", re.IGNORECASE)
 
 _STYLES: dict[object, dict[str, object]] = {
     "header": {"bold": True, "bottom": 1, "quote_prefix": True},
@@ -118,7 +118,7 @@ class _Book:
         sheet.write_string(row, column, next(pieces, ""), self._styles.get(style))
         for part, piece in enumerate(pieces, 2):
             place: Row = [sheet.name, xl_rowcol_to_cell(row, column), part, piece]
-            self._append(_LONG_CELLS, ["sheet", "cell", "part", "text"], place)
+            self._append(_LONG_CELLS, ["sheet", "cell", "part", "continuation"], place)
 
 
 def _is_number(cell: Cell) -> bool:
