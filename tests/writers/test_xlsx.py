@@ -47,10 +47,8 @@ def test_values_keep_their_types(result):
 @given(st.text())
 @example(" \0\x1b\r\n_x0041_\uffff&< ")
 def test_any_text_comes_back(result, text):
-    workbook = CalamineWorkbook.from_filelike(
-        saved(result(body=f"a{text}")), load_merged_cells=False
-    )
-    sheet = workbook.get_sheet_by_index(0)
+    workbook = CalamineWorkbook.from_filelike(saved(result(body=f"a{text}")))
+    sheet = workbook.get_sheet_by_index(0, load_merged_cells=False)
     assert sheet.to_python()[1][1].replace("_xFFFF_", "\uffff") == f"a{text}"
 
 
