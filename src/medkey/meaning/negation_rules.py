@@ -7,7 +7,9 @@ it. A pattern is written in words, and translated into a regular expression over
     <name>              a word of that list, that pattern, or a word of that shape
     <comma>, <stop>, …  that gap; a space needs no mention, and no other gap is passed unless named
 
-"<verbs>" are the language's own. Groups, alternatives, repeats and look-aheads are those of `re`.
+Groups, alternatives, repeats and look-aheads are those of `re`. A list may name an earlier one, and
+"<verbs>" is the language's own. Every language has the pattern "item", which finds the group "head"
+in a scope, and the list "but", whose words no denied mention may hold.
 """
 
 import csv
@@ -25,7 +27,7 @@ from medkey.text import links
 from medkey.text.hashing import hash_word
 from medkey.text.language import FOLDER, load_language
 from medkey.text.pieces import INFLECTIONS, Gap, Kind
-from medkey.text.tokens import Tokens, tokenize
+from medkey.text.tokens import Tokens, split, tokenize
 
 WIDTH = 3
 """Bytes a token."""
@@ -35,6 +37,7 @@ _SHAPES = ("plain", "plural", "modifying", "number", "function")
 _FIRST_SHAPE = len(_GAPS)
 _UNLISTED = _FIRST_SHAPE + len(_SHAPES)
 _LISTED, _CUE = 1, 2
+_SPACED_SLASH = split(" / ")[1][0]
 _ATOM = re.compile(r"\(\?P<\w+>|<([\w-]+)>|([A-Za-z]+)|\s+")
 
 
@@ -63,8 +66,9 @@ class Rules:
         data = tomllib.loads((FOLDER / language / "negation.toml").read_text("utf-8"))
         rules = [Rule(**rule) for rule in data["rules"]]
         self._patterns: dict[str, str] = data["patterns"]
-        lists = {f"<{name}>": words.split() for name, words in data["words"].items()}
-        lists["<verbs>"] = load_language(language).words("verbs")
+        lists = {"<verbs>": list(load_language(language).words("verbs"))}
+        for name, words in data["words"].items():
+            lists[f"<{name}>"] = [w for each in words.split() for w in lists.get(each, [each])]
         for pattern in (*self._patterns.values(), *(part for rule in rules for part in rule)):
             lists |= {word: [word] for _, word in _ATOM.findall(pattern) if word}
         forms = _forms({word for words in lists.values() for word in words}, language)
@@ -110,6 +114,7 @@ class Rules:
         spelled[:, 1] = _SHAPE_CODES.take(shapes)
         spelled[:, 1][tokens.stop] = _FIRST_SHAPE + _SHAPES.index("function")
         spelled[:, 2] = _GAP_CODES.take(tokens.link[1:] * Gap.COUNT + tokens.gaps["shape"][1:])
+        spelled[:, 2][tokens.gaps["key"][1:] == _SPACED_SLASH] = _GAPS.index("slash")
         return spelled.tobytes(), at[self._is_cue.take(codes)].tolist()
 
     def _compile(self, pattern: str, ending: bool = False) -> re.Pattern[bytes]:
@@ -125,6 +130,8 @@ class Rules:
             return match[0].strip()
         if match[1] in self._patterns:
             return f"(?:{self._translate(self._patterns[name])})"
+        if match[1] == "stop":  # the first text of a batch has no gap before it
+            return f"(?:{_byte(_GAPS.index(name))}|^)"
         if match[1] in _GAPS:
             return _byte(_GAPS.index(name))
         word, shape = rf"[{_byte(_UNLISTED)}-\xff]", "."

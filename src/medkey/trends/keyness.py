@@ -14,7 +14,7 @@ from math import copysign, log
 from medkey import storage
 from medkey.ranking.article.corpus import COUNTS, Corpus
 from medkey.text.hashing import RunHasher
-from medkey.text.language import fold, load_language
+from medkey.text.language import Language, fold, load_language
 from medkey.text.tokens import tokenize
 
 
@@ -36,18 +36,18 @@ def background(phrases: Sequence[str], language: str) -> tuple[list[int], int]:
 
     Their number is not kept, so that of the texts with the commonest word stands in for it.
     """
-    model = storage.bundled("article", language)
-    if not model.is_dir():
-        return _by_usage(phrases, language)
-    corpus, tokens = Corpus.load(storage.open_model(model)), tokenize(phrases, language)
+    lexicon = load_language(language)
+    if lexicon.informal:  # its usage counts come from posts too, and know pairs of words
+        return _by_usage(phrases, lexicon)
+    corpus = Corpus.load(storage.open_model(storage.bundled("article", language)))
+    tokens = tokenize(phrases, language)
     column = COUNTS.index("articles")
     counts = corpus.about(RunHasher(tokens.form).between(tokens.bounds))[:-1, column]
     return counts.tolist(), int(corpus.facts[:, column].max())
 
 
-def _by_usage(phrases: Sequence[str], language: str) -> tuple[list[int], int]:
-    """Usage counts know words and pairs of words. A longer phrase gets its rarest pair's count."""
-    lexicon = load_language(language)
+def _by_usage(phrases: Sequence[str], lexicon: Language) -> tuple[list[int], int]:
+    """A phrase of several words gets the count of its rarest pair."""
     counts = []
     for phrase in phrases:
         words = phrase.split()

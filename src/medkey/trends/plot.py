@@ -78,7 +78,7 @@ def _draw_groups(figure: "Figure", trends: Trends) -> None:
     if len(groups) < len(trends.groups):
         warnings.warn(f"the plot has the {_MOST_GROUPS} largest groups", stacklevel=2)
     frequent = trends.overall.frequent[:_MOST_ROWS]
-    panels = {"Most frequent overall": frequent}
+    panels: dict[str, Sequence[Trend]] = {"Most frequent overall": frequent}
     if distinctive := _in_turn(groups, min(max(len(frequent), len(groups)), _MOST_ROWS)):
         panels["Most distinctive of a group"] = distinctive
     names = [f"{_label(group.name)}\n({group.documents:,})" for group in groups]

@@ -32,10 +32,9 @@ def as_rows(trends: Trends) -> Iterator[Row]:
             for rank, trend in enumerate(listed, 1):
                 concept = [trend.concept.id, trend.concept.name] if trend.concept else ["", ""]
                 share = round(trend.documents / group.documents, 6)
-                yield [
-                    *(group.name, group.documents, name, rank, trend.text, trend.type or ""),
-                    *(*concept, trend.documents, share, trend.denied, round(trend.keyness, 2)),
-                ]
+                place: Row = [group.name, group.documents, name, rank]
+                measures = [trend.documents, share, trend.denied, round(trend.keyness, 2)]
+                yield [*place, trend.text, trend.type or "", *concept, *measures]
 
 
 def _section(title: str, group: Group) -> str:
