@@ -1,14 +1,18 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from medkey.methods import METHODS
+from medkey.results import TYPES
 
 _METHOD = f"auto chooses article or post for each text. Or name one of {', '.join(METHODS)}."
 _LANGUAGE = "auto detects each text's language, and refuses unsupported ones. Or name en or id."
+
+FORMAT_HELP = "By default, what the extension of --output says, or else a table."
 
 Method = Annotated[str, typer.Option(metavar="NAME", help=_METHOD)]
 Language = Annotated[str, typer.Option(metavar="CODE", help=_LANGUAGE)]
@@ -23,6 +27,28 @@ TextColumn = Annotated[
     typer.Option(metavar="NAME", help="A table's column or JSON field of text; may be repeated."),
 ]
 IdColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column of identifiers.")]
+Types = Annotated[
+    list[str] | None,
+    typer.Option("--type", metavar="TYPE", help=f"Keep only {', '.join(TYPES)}; may be repeated."),
+]
+Vocabulary = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Concepts to link to and favour: CSV, TSV, OBO or MeSH XML."),
+]
+OnlyVocabulary = Annotated[
+    bool, typer.Option("--only-vocabulary", help="List the concepts of --vocabulary alone.")
+]
+Exclude = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="PHRASE|FILE",
+        help="Never list this phrase, or the lines of this file; may be repeated.",
+    ),
+]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Write the results to this file."),
+]
 Alpha = Annotated[
     float | None,
     typer.Option(metavar="A", help="For hybrid: the weight of PF×IDF against the glossary."),
@@ -34,6 +60,11 @@ Cutoff = Annotated[
 Glossary = Annotated[
     Path | None, typer.Option(metavar="FILE", help="For hybrid: a list of phrases, one a line.")
 ]
+
+
+def excluded(arguments: list[str] | None) -> list[str | Path]:
+    """What ``--exclude`` names: phrases, and files of them."""
+    return [Path(each) if os.path.isfile(each) else each for each in arguments or ()]  # noqa: PTH113
 
 
 def given(**settings: object) -> dict[str, object]:

@@ -12,10 +12,15 @@ from medkey.errors import UsageError
 from medkey.writers import files
 
 
-def check_output(path: Path, inputs: Sources) -> None:
-    """Refuse, before any work is done, a path that results must not or cannot go to."""
+def check_output(path: Path, inputs: Sources, *others: object) -> None:
+    """Refuse, before any work is done, a path that results must not or cannot go to.
+
+    Args:
+        others: The values of options; those that are paths are inputs too.
+    """
     files.check_path(path)
-    if inputs.includes(path):
+    listed = Sources([str(other.absolute()) for other in others if isinstance(other, Path)])
+    if inputs.includes(path) or listed.includes(path):
         raise UsageError(files.ALSO_AN_INPUT.format(path))
 
 
