@@ -38,6 +38,12 @@ def test_a_concept_is_one_entry_and_a_document_counts_once():
     assert (trend.text, trend.documents, trend.concept) == ("heart attack", 2, INFARCT)
 
 
+def test_a_concept_is_named_by_what_its_wordings_share():
+    texts = ["a second heart attack"] * 2 + ["heart attack", *(f"heart attack {n}" for n in "123")]
+    found = find_trends(result(phrase(text, concept=INFARCT)) for text in texts)
+    assert counts(found.overall.frequent) == [("heart attack", 6, 0)]
+
+
 def test_other_phrases_merge_by_form():
     english = [result("Tumours"), result("tumor"), result("tumor", "ALL"), result("all")]
     assert counts(find_trends(english).overall.frequent)[0] == ("tumor", 3, 0)

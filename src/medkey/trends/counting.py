@@ -1,7 +1,7 @@
 """From a stream of Results to Trends. No document is kept."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from heapq import nsmallest
 from itertools import islice
@@ -20,7 +20,9 @@ from medkey.writers import checked
 ALL = "(all)"
 
 _BATCH = 64  # Results
+_WORDINGS = 20  # that may name an entry
 _LEAST_DOCUMENTS = 2
+_UNRECORDED = 2  # the background leaves out the phrases that so few texts have
 _LEAST_KEYNESS = 3.84  # p < 0.05 for one test
 
 _Key = str | int
@@ -46,8 +48,13 @@ class _Entry:
             counts[group] = counts.get(group, 0) + 1
 
     def wording(self) -> tuple[str, str, str | None]:
-        """The text, language and type that it most often has."""
-        return min(self.wordings, key=lambda w: (-self.wordings[w], len(w[0]), str(w)))
+        """The text, language and type of the wording that most of its wordings hold."""
+        counts = self.wordings
+        spaced = {wording: f" {wording[0].casefold()} " for wording in counts}
+        commonest = nsmallest(_WORDINGS, counts, lambda w: (-counts[w], len(w[0]), str(w)))
+        return max(
+            commonest, key=lambda w: sum(counts[o] for o in counts if spaced[w] in spaced[o])
+        )
 
 
 def find_trends(results: Iterable[Result], by: str | None = None, top: int = 10) -> Trends:
@@ -107,14 +114,14 @@ def _key(phrase: Keyphrase, forms: dict[str, int]) -> _Key:
 
 
 def _summary(
-    entries: Iterable[_Entry], total: int, by: str | None, sizes: Counter[str], top: int
+    entries: Collection[_Entry], total: int, by: str | None, sizes: Counter[str], top: int
 ) -> Trends:
     whole: list[Trend] = []
     parts: defaultdict[str, list[Trend]] = defaultdict(list)
     for entry, usual, texts in _with_background(entries):
         text, _, kind = entry.wording()
         named = (text, kind, entry.concept)
-        overall = keyness(entry.present, total, usual, texts)
+        overall = keyness(entry.present, total, max(usual, _UNRECORDED), texts)
         whole.append(Trend(*named, entry.present, entry.denied, overall, entry.present_in))
         for name in entry.present_in.keys() | entry.denied_in.keys():
             count, denied = entry.present_in.get(name, 0), entry.denied_in.get(name, 0)
@@ -125,14 +132,18 @@ def _summary(
     return Trends(_group(ALL, total, whole, top), by, tuple(groups))
 
 
-def _with_background(entries: Iterable[_Entry]) -> Iterator[tuple[_Entry, int, int]]:
-    by_language: defaultdict[str, list[_Entry]] = defaultdict(list)
+def _with_background(entries: Collection[_Entry]) -> Iterator[tuple[_Entry, int, int]]:
+    """Each entry with the background's count of its most usual wording, and its number of texts."""
+    wordings: defaultdict[str, set[str]] = defaultdict(set)
     for entry in entries:
-        by_language[entry.wording()[1]].append(entry)
-    for language, members in by_language.items():
-        counts, texts = background([entry.wording()[0] for entry in members], language)
-        for entry, count in zip(members, counts, strict=True):
-            yield entry, count, texts
+        for text, language, _ in entry.wordings:
+            wordings[language].add(text)
+    usual: dict[tuple[str, str], tuple[int, int]] = {}
+    for language, distinct in wordings.items():
+        counts, texts = background(phrases := list(distinct), language)
+        usual |= {(text, language): (n, texts) for text, n in zip(phrases, counts, strict=True)}
+    for entry in entries:
+        yield entry, *max(usual[wording[:2]] for wording in entry.wordings)
 
 
 def _group(name: str, size: int, trends: list[Trend], top: int) -> Group:

@@ -12,7 +12,7 @@ class Trend:
     """A concept, or a phrase that has none, in one group of documents.
 
     Attributes:
-        text: Its commonest wording in the collection.
+        text: The wording that it most often has in the collection, alone or in a longer phrase.
         documents: How many of the group's documents have it as a keyphrase that is not denied.
         denied: How many have it only denied.
         keyness: Dunning's G² of `documents` against the other documents, or against the background
