@@ -23,6 +23,8 @@ from medkey import (
     workers,
 )
 from medkey.documents import MAX_CHARACTERS
+from medkey.findings import Findings
+from medkey.text.tokens import tokenize
 
 TEXTS = [
     "Warfarin raises bleeding risk. Warfarin needs monitoring.",
@@ -37,11 +39,12 @@ class Allergic:
 
     method, language = "article", "en"
 
-    def extract(self, documents, *, top, explain):
+    def find(self, documents, *, top, explain, thorough):
         for document in documents:
             if "peanut" in document.text:
                 raise KeyError(document.text)
-        return [(medkey.Keyphrase(document.text, 1.0, ()),) for document in documents]
+        found = [(medkey.Keyphrase(document.text, 1.0, ()),) for document in documents]
+        yield Findings(tokenize([]), found, [top] * len(found))
 
 
 def test_a_string_is_a_body():

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 import medkey
 from medkey import Document, Extractor, InputError, Keyphrase, ModelError, UsageError, methods
+from medkey.findings import Findings
 from medkey.storage import bundled
+from medkey.text.tokens import tokenize
 
 ROUTED = {
     "We randomised 412 adults with gout to allopurinol or placebo.": ("article", "en"),
@@ -26,9 +28,10 @@ class Echo:
     def __init__(self, method, language, calls):
         self.method, self.language, self.calls = method, language, calls
 
-    def extract(self, documents, *, top, explain):
+    def find(self, documents, *, top, explain, thorough):
         self.calls.append((self.method, self.language, len(documents), top))
-        return [(Keyphrase(f"{self.method} {self.language} {d.text}", 1, ()),) for d in documents]
+        found = [(Keyphrase(f"{self.method} {self.language} {d.text}", 1, ()),) for d in documents]
+        yield Findings(tokenize([]), found, [top] * len(found))
 
 
 @pytest.fixture

@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 
 LANGUAGES = ("auto", "en", "id")
 
+Phrases = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+_MERGING = ("article", "post")
+"""The methods whose synonyms become one entry; the published ones keep their own lists."""
+_FILES = ("model", "vocabulary", "exclude")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -31,6 +36,10 @@ class Options(TypedDict, total=False):
     model: str | PathLike[str] | None
     explain: bool
     settings: Mapping[str, object] | None
+    type: str | Iterable[str] | None
+    vocabulary: str | PathLike[str] | None
+    only_vocabulary: bool
+    exclude: Phrases | None
 
 
 class Extractor:
@@ -44,6 +53,10 @@ class Extractor:
         model: A folder written by ``medkey train``, to use in place of the bundled model.
         explain: Whether each Keyphrase carries the parts of its score.
         settings: The method's own settings, such as ``{"alpha": 0.6}`` for "hybrid".
+        type: The only type of keyphrase to keep, such as "drug", or several.
+        vocabulary: A CSV, TSV, OBO or MeSH XML file of concepts to link to and favour.
+        only_vocabulary: Whether to list those concepts alone.
+        exclude: Phrases that are never wanted, or text files with one a line.
 
     Raises:
         UsageError: An argument is wrong.
@@ -59,20 +72,26 @@ class Extractor:
         *,
         explain: bool = False,
         settings: Mapping[str, object] | None = None,
+        type: str | Iterable[str] | None = None,
+        vocabulary: str | PathLike[str] | None = None,
+        only_vocabulary: bool = False,
+        exclude: Phrases | None = None,
     ) -> None:
         from medkey import routing
+        from medkey.meaning.options import annotator
 
         if language not in LANGUAGES:
             raise UsageError(f"unknown language {language!r}; choose {', '.join(LANGUAGES)}")
         if not isinstance(model, str | PathLike | None):
-            raise UsageError(f"model must be the path of a folder, not {type(model).__name__}")
+            raise UsageError(f"model must be the path of a folder, not {model.__class__.__name__}")
         if not isinstance(settings, Mapping | None):
-            raise UsageError(f"settings must be a dict, not {type(settings).__name__}")
+            raise UsageError(f"settings must be a dict, not {settings.__class__.__name__}")
         self._language = language
         self._top = None if top is None else whole_number("top", top)
         self._model = None if model is None else Path(model).absolute()
         self._explain = explain
         self._settings = {name: _portable(value) for name, value in (settings or {}).items()}
+        self._annotator = annotator(type, vocabulary, only_vocabulary, exclude)
         self._router = routing.Router(method, language, self._model, self._settings)
 
     @property
@@ -95,9 +114,10 @@ class Extractor:
         return f"Extractor(method={self.method!r}, language={self._language!r}, top={self._top})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle the options alone; the receiver loads the model for itself."""
+        """Pickle the options and the user's terms; the receiver loads the model for itself."""
         build = partial(type(self), explain=self._explain, settings=self._settings)
-        return build, (self.method, self._language, self._top, self._model)
+        state = {"_annotator": self._annotator}
+        return build, (self.method, self._language, self._top, self._model), state
 
     def extract(self, text: str | Document) -> Result:
         """The keyphrases of one text.
@@ -173,9 +193,13 @@ class Extractor:
         }
 
     def _find(self, route: "Route", documents: Sequence[Document]) -> list[tuple[Keyphrase, ...]]:
-        engine = self._router.engine(route)
+        engine, annotator = self._router.engine(route), self._annotator
         try:
-            return engine.extract(documents, top=self._top, explain=self._explain)
+            parts = engine.find(
+                documents, top=self._top, explain=self._explain, thorough=annotator.is_selective
+            )
+            merge = route.method in _MERGING
+            return [found for part in parts for found in annotator.annotate(part, merge)]
         except (InputError, ModelError, UsageError):
             raise
         except Exception as fault:
@@ -203,7 +227,7 @@ def _extractor(options: Options) -> Extractor:
         known = ", ".join(Options.__annotations__)
         raise UsageError(f"unknown option {min(unknown)!r}; the options are {known}")
     for name, value in options.items():
-        if value is not None and (name == "model" or not isinstance(value, str | int)):
+        if value is not None and (name in _FILES or not isinstance(value, str | int)):
             return Extractor(**options)
     return _remembered(**options)  # type: ignore[arg-type]
 

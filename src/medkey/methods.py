@@ -1,16 +1,18 @@
 """The methods by name. A method's code and model are loaded when it is first used."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from threading import Lock
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from medkey import storage
 from medkey.documents import Document
 from medkey.errors import ModelError, UsageError
-from medkey.results import Keyphrase
+
+if TYPE_CHECKING:
+    from medkey.findings import Findings
 
 _RANKERS = {
     "article": "medkey.ranking.article.ranker:ArticleRanker",
@@ -51,12 +53,13 @@ class Engine(Protocol):
     def language(self) -> str:
         """The code of the language that its model reads."""
 
-    def extract(
-        self, documents: Sequence[Document], *, top: int | None, explain: bool
-    ) -> list[tuple[Keyphrase, ...]]:
-        """Each document's keyphrases, best first, whatever else is in the batch.
+    def find(
+        self, documents: Sequence[Document], *, top: int | None, explain: bool, thorough: bool
+    ) -> Iterator["Findings"]:
+        """Each document's keyphrases, best first, whatever else is in the batch; in parts.
 
         With `top` None, a ranker gives its usual number and a tagger every phrase that it finds.
+        With `thorough`, a ranker holds back no phrase for its low score.
         """
 
 

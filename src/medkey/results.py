@@ -60,6 +60,9 @@ class Keyphrase:
             "score": self.score,
             "spans": [list(span) for span in self.spans],
             "abbreviation": self.abbreviation,
+            "type": self.type,
+            "concept": self.concept and self.concept.to_dict(),
+            "negated": self.negated,
         }
         if self.explanation:
             entry["explanation"] = dict(self.explanation)

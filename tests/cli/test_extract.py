@@ -39,13 +39,13 @@ def test_the_table_of_an_abstract():
     assert (done.exit_code, done.stderr) == (0, "")
     lines = done.stdout.splitlines()
     assert (lines[0], len(lines)) == ("abstract.txt", 7)
-    assert lines[1].split() == ["keyphrase", "score", "count"]
+    assert lines[1].split() == ["keyphrase", "score", "count", "type", "concept"]
     assert "fibrillation" in done.stdout
 
 
 def test_explain_adds_columns():
     header = run("abstract.txt", "--method", "hybrid", "--explain").stdout.splitlines()[1]
-    assert len(header.split()) > 3
+    assert len(header.split()) > 5
 
 
 def test_the_command_gives_what_the_library_gives():

@@ -6,6 +6,8 @@ import pytest
 from medkey import Document, Extractor, InputError, Keyphrase, UsageError, evaluate, methods
 from medkey.evaluation import Predictions
 from medkey.evaluation.report import notes
+from medkey.findings import Findings
+from medkey.text.tokens import tokenize
 
 ULCERS = Document(
     "a", body="Leg ulcers heal under compression.", keyphrases=("leg ulcer", "Compression", "age")
@@ -24,11 +26,12 @@ class Words:
     def __init__(self, method, model, settings):
         self.method, self.language = method, "en"
 
-    def extract(self, documents, *, top, explain):
+    def find(self, documents, *, top, explain, thorough):
         if any("crash" in document.text for document in documents):
             raise RuntimeError
         words = (document.text.split()[: top or 10] for document in documents)
-        return [tuple(Keyphrase(word, 1.0, ()) for word in each) for each in words]
+        found = [tuple(Keyphrase(word, 1.0, ()) for word in each) for each in words]
+        yield Findings(tokenize([]), found, [top] * len(found))
 
 
 @pytest.fixture

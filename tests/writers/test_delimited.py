@@ -33,8 +33,8 @@ def test_numbers_are_left_alone(result, value):
 def test_any_text_comes_back(result, texts):
     cells = [f"é{text}" for text in texts]
     record = result(fields=tuple(("text", cell) for cell in cells))
-    assert rows(record)[1][:-4] == cells
-    assert rows(record, write=delimited.write_tsv, delimiter="\t")[1][:-4] == cells
+    assert rows(record)[1][:-6] == cells
+    assert rows(record, write=delimited.write_tsv, delimiter="\t")[1][:-6] == cells
 
 
 def test_what_excel_would_cut_is_kept_and_mentioned(result, monkeypatch):

@@ -81,5 +81,7 @@ def test_a_real_export_keeps_everything_and_gains_nothing_twice(shared, name, tm
     before, after = (rispy.loads(path.read_text("utf-8")) for path in (source, once))
     for old, new in zip(before, after, strict=True):
         kept, keywords = old.pop("keywords", []), new.pop("keywords")
+        *notes, added = new.pop("notes")
+        assert (notes, added[:8]) == (old.pop("notes", []), "medkey: ")
         assert (new, keywords[: len(kept)]) == (old, kept)
         assert len(keywords) > len(kept)

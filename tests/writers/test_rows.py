@@ -6,7 +6,7 @@ from medkey import Keyphrase, MedkeyError
 from medkey.documents import Citation
 from medkey.writers.rows import per_document, per_keyphrase
 
-ADDED = ["keyphrases", "language", "method", "error"]
+ADDED = ["keyphrases", "types", "concepts", "language", "method", "error"]
 
 
 def test_inputs_with_different_columns_share_one_header(result):
@@ -17,16 +17,16 @@ def test_inputs_with_different_columns_share_one_header(result):
     ]
     assert list(per_document(results)) == [
         ["Title", "Note", "Note", "Votes", "Tags", "Seen", "", *ADDED],
-        ["A", "x", "y", "", "", "", "", "gout; urate", "en", "article", ""],
-        ["B", "", "", 3, '["é", null]', "", "", "", "en", "article", ""],
-        ["C", "", "", "", "", "", "surplus", "", "en", "article", "b.csv, row 3: broken"],
+        ["A", "x", "y", "", "", "", "", "gout; urate", *["none; none"] * 2, "en", "article", ""],
+        ["B", "", "", 3, '["é", null]', "", "", "", "", "", "en", "article", ""],
+        ["C", "", "", "", "", "", "surplus", "", "", "", "en", "article", "b.csv, row 3: broken"],
     ]
 
 
 def test_an_input_column_is_never_replaced(result):
     fields = (("Keyphrases", "mine"), ("medkey_keyphrases", "older"), ("Language", "English"))
     header, row = per_document([result("gout", fields=fields)])
-    assert header[3:] == ["medkey_keyphrases_2", "medkey_language", "method", "error"]
+    assert header[3:7] == ["medkey_keyphrases_2", "types", "concepts", "medkey_language"]
     assert row[:4] == ["mine", "older", "English", "gout"]
 
 
@@ -68,6 +68,7 @@ def test_a_row_for_each_keyphrase_and_for_each_document_without(result):
         "score": 0.9,
         "count": 2,
         "abbreviation": "UA",
+        "negated": "no",
         "spans": "[[0, 9], [11, 13]]",
         "explanation": "idf: 2.5",
         "language": "en",

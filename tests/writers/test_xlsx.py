@@ -40,7 +40,7 @@ def test_values_keep_their_types(result):
     ]
     pairs = [(value, value) for value in same] + changed
     _, row = book(result(fields=tuple(("cell", given) for given, _ in pairs))).active.values
-    assert list(row[:-4]) == [expected for _, expected in pairs]
+    assert list(row[:-6]) == [expected for _, expected in pairs]
 
 
 @settings(max_examples=20)

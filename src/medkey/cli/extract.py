@@ -4,7 +4,6 @@ import os
 import sys
 from contextlib import closing
 from itertools import chain
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -44,6 +43,10 @@ def extract(
         int | None,
         typer.Option(metavar="N", help="The most keyphrases for one document; usually 10."),
     ] = None,
+    types: options.Types = None,
+    vocabulary: options.Vocabulary = None,
+    only_vocabulary: options.OnlyVocabulary = False,
+    exclude: options.Exclude = None,
     model: options.Model = None,
     jobs: options.Jobs = 1,
     format_name: Annotated[
@@ -51,13 +54,10 @@ def extract(
         typer.Option(
             "--format",
             metavar="|".join(writers.FORMATS),
-            help="By default, what the extension of --output says, or else a table.",
+            help=options.FORMAT_HELP,
         ),
     ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write the results to this file."),
-    ] = None,
+    output: options.Output = None,
     per_keyphrase: Annotated[
         bool,
         typer.Option("--per-keyphrase", help="For CSV, TSV and XLSX: a row for each keyphrase."),
@@ -78,14 +78,24 @@ def extract(
     typing = STANDARD in (files or ()) and sys.stdin.isatty()
     output = None if str(output) in (STANDARD, "/dev/stdout") else output
     write = writers.writer_for(format_name, output, per_keyphrase)
+    unwanted = options.excluded(exclude)
     if output is not None:
-        check_output(output, sources)
-        if glossary is not None:
-            check_output(output, Sources([str(glossary)]))
+        check_output(output, sources, glossary, vocabulary, *unwanted)
 
     os.environ.update(ONE_THREAD | dict(os.environ))
     settings = options.given(alpha=alpha, cutoff=cutoff, glossary=glossary)
-    extractor = Extractor(method, language, top, model, explain=explain, settings=settings)
+    extractor = Extractor(
+        method,
+        language,
+        top,
+        model,
+        explain=explain,
+        settings=settings,
+        type=types,
+        vocabulary=vocabulary,
+        only_vocabulary=only_vocabulary,
+        exclude=unwanted,
+    )
     typed = (Document(body=body, origin="--text") for body in text or ())
     tally = Tally()
     with (

@@ -11,6 +11,7 @@ import numpy as np
 from medkey.arrays import Floats, Indices, ranges
 from medkey.ranking.candidates import Candidates
 from medkey.results import Keyphrase
+from medkey.text.abbreviations import Definition
 from medkey.text.mending import mend
 
 _SCALE = np.float64(10_000)  # four decimals
@@ -30,6 +31,7 @@ class Ranking:
         tops: Each text's number of keyphrases when the user names none.
         partner: For a method that wants no redundant entries: each row's long or short form, or
             else the row itself. Such a method may have occurrences that cut a compound.
+        definitions: The abbreviations that the texts define, if the method has looked for them.
     """
 
     table: Candidates
@@ -37,6 +39,7 @@ class Ranking:
     parts: Mapping[str, Floats] = field(default_factory=dict)
     tops: Sequence[int] | None = None
     partner: Indices | None = None
+    definitions: Sequence[Definition] | None = None
 
 
 class Entries:

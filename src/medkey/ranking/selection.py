@@ -1,8 +1,12 @@
 """From scored candidates to each text's list of Keyphrases."""
 
+from collections.abc import Mapping
+from functools import partial
+
 import numpy as np
 
 from medkey.arrays import Floats, Indices
+from medkey.findings import Findings
 from medkey.ranking.candidates import Candidates
 from medkey.ranking.entries import Entries, Ranking
 from medkey.ranking.redundancy import distinct
@@ -22,15 +26,28 @@ def precedence(table: Candidates, scores: Floats) -> Indices:
 
 def select(ranking: Ranking, top: int | None, explain: bool) -> list[tuple[Keyphrase, ...]]:
     """Each text's best `top` rows as Keyphrases."""
+    return list(map(tuple, findings(ranking, top, explain).keyphrases))
+
+
+def findings(ranking: Ranking, top: int | None, explain: bool) -> Findings:
+    """Each text's best `top` rows, with the means to fetch more."""
     table, texts = ranking.table, len(ranking.table.tokens.sizes)
-    found: list[tuple[Keyphrase, ...]] = [()] * texts
-    if not len(table):
-        return found
-    keys = precedence(table, ranking.scores)
-    bounds, offsets = table.document_bounds.tolist(), table.tokens.offsets.tolist()
     tops = [top] * texts if top else ranking.tops or [DEFAULT_TOP] * texts
+    if not len(table):
+        return Findings(table.tokens, [()] * texts, tops)
+    best = partial(_best, ranking, precedence(table, ranking.scores), explain)
+    found = best(dict(enumerate(tops)))
+    return Findings(table.tokens, list(found.values()), tops, best, ranking.definitions)
+
+
+def _best(
+    ranking: Ranking, keys: Indices, explain: bool, tops: Mapping[int, int]
+) -> dict[int, tuple[Keyphrase, ...]]:
+    table = ranking.table
+    found: dict[int, tuple[Keyphrase, ...]] = dict.fromkeys(tops, ())
+    bounds, offsets = table.document_bounds.tolist(), table.tokens.offsets.tolist()
     spare = 0 if ranking.partner is None else _SPARE
-    pending = list(range(texts))
+    pending = list(tops)
     while pending:
         heads = [
             keys[bounds[at] : bounds[at + 1]].argsort()[: tops[at] + spare] + bounds[at]

@@ -15,7 +15,7 @@ from medkey.readers.columns import USUAL, Columns
 from medkey.readers.decoding import MAX_LINE, lines_of
 from medkey.readers.tables import HEAD_ROWS, Header, Row
 
-_SEPARATORS = ",\t;|"
+SEPARATORS = ",\t;|"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*$', re.IGNORECASE)
 _HEAD_CHARACTERS = 1 << 15
 _MAX_REREAD = 20
@@ -39,7 +39,7 @@ def read_delimited(stream: BinaryIO, name: str, columns: Columns = USUAL) -> Ite
     rest = islice(chain(start, lines), skipped, None)
     names = header.layout.names
     is_spaced = len(names) > 1 and all(each.startswith(" ") for each in names[1:])
-    rows = islice(_rows(rest, separator, name, skipped, len(names), is_spaced), 1, None)
+    rows = islice(rows_of(rest, separator, name, skipped, len(names), is_spaced), 1, None)
     yield from tables.documents_of(rows, header.layout, columns, f"{name}, line", separator)
 
 
@@ -59,15 +59,15 @@ def _dialect(lines: list[str], columns: Columns) -> tuple[str, Header, list[Row]
     if declared:
         lines = ["\n", *lines[1:]]
     options = []
-    for separator in declared[1] if declared else _SEPARATORS:
-        head = list(islice(_rows(lines, separator, ""), HEAD_ROWS))
+    for separator in declared[1] if declared else SEPARATORS:
+        head = list(islice(rows_of(lines, separator, ""), HEAD_ROWS))
         options.append((separator, tables.find_header(head, columns), head))
         if options[-1][1].merit[:2] > (True, 2):
             break
     return max(options, key=lambda option: option[1].merit)
 
 
-def _rows(
+def rows_of(
     lines: Iterable[str],
     separator: str,
     name: str,

@@ -6,13 +6,14 @@ x is a token's feature blocks, and F is the network of `training.tagging.network
 networks, its CRF baseline and `post` differ only in what their models hold.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from medkey.arrays import Floats
 from medkey.documents import Document
+from medkey.findings import Findings
 from medkey.networks import Network
 from medkey.results import Keyphrase
 from medkey.storage import Model
@@ -45,15 +46,16 @@ class Tagger:
         self._network = Network(model.path("network").read_bytes())
         self.lexicon = open_lexicon(model)
 
-    def extract(
-        self, documents: Sequence[Document], *, top: int | None, explain: bool
-    ) -> list[tuple[Keyphrase, ...]]:
-        """Each document's keyphrases, best first. A network's score has no parts to explain."""
+    def find(
+        self, documents: Sequence[Document], *, top: int | None, explain: bool, thorough: bool
+    ) -> Iterator[Findings]:
+        """All of each document's keyphrases. A network's score has no parts to explain."""
         tokens = tokenize([document.text for document in documents], self.language)
-        if not len(tokens):
-            return [()] * len(documents)
-        proposals = self.propose(tokens)
-        return phrases.choose(tokens, proposals, self._threshold, top, self._head == "span")
+        found: list[tuple[Keyphrase, ...]] = [()] * len(documents)
+        if len(tokens):
+            proposals = self.propose(tokens)
+            found = phrases.choose(tokens, proposals, self._threshold, None, self._head == "span")
+        yield Findings(tokens, found, [top] * len(documents))
 
     def propose(self, tokens: Tokens) -> Proposals:
         """The spans that may be keyphrases."""

@@ -95,6 +95,11 @@ class Tokens:
         """Each token's word, counted through the batch from 1; a compound is one word."""
         return self.parted[:-1].cumsum()
 
+    def span(self, text: int, start: int, end: int) -> tuple[int, int]:
+        """Where the tokens from `start` up to `end` stand in their own text."""
+        offset = self.offsets.item(text)
+        return self.start.item(start) - offset, self.end.item(end - 1) - offset
+
     def phrase(self, start: int, end: int) -> str:
         """The tokens from `start` up to `end` as their author wrote them."""
         written = self.text[self.start[start] : self.end[end - 1]]

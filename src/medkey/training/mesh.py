@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from medkey.arrays import Hashes, Integers
+from medkey.meaning.terms import uninverted
 from medkey.ranking.article.corpus import COLUMNS, MESH
 from medkey.text.hashing import RunHasher
 from medkey.text.tokens import tokenize
@@ -54,8 +55,3 @@ def rows(wheel: Path, table: str) -> list[list[str]]:
 
 def _names(heading: str, synonyms: str) -> list[str]:
     return [uninverted(heading), *(s for s in synonyms.split("|") if s and "," not in s)]
-
-
-def uninverted(heading: str) -> str:
-    """The heading "Pain, Postoperative" is written "Postoperative Pain"."""
-    return " ".join(reversed(heading.split(", ")))

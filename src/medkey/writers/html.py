@@ -8,6 +8,7 @@ from typing import BinaryIO
 from medkey.documents import Document
 from medkey.errors import UsageError
 from medkey.results import Keyphrase, Result
+from medkey.writers import notes
 from medkey.writers.marks import Mark, escape, marked
 from medkey.writers.tally import Tally
 
@@ -55,15 +56,18 @@ def highlight(result: Result) -> str:
 
 def _notes(phrase: Keyphrase) -> Iterator[str]:
     """What is said of a keyphrase below its name."""
-    if phrase.abbreviation:
-        yield phrase.abbreviation
+    yield from filter(None, (phrase.abbreviation, notes.status(phrase), notes.concept(phrase)))
     yield from (f"{name} {part:.3g}" for name, part in phrase.explanation)
 
 
 def _marks(result: Result) -> list[Mark]:
     marks = []
     for rank, phrase in enumerate(result, 1):
-        tag = f'<mark class="k{rank}" title="{rank}. {escape(phrase.text)} ({phrase.score:.2f})">'
+        status = notes.status(phrase)
+        title = f"{rank}. {phrase.text} ({phrase.score:.2f}){status and f': {status}'}"
+        # The style sheet shows the status after the mark, so that the text itself stays as it is.
+        shown = (status and f' data-status="{status}"') + " data-denied" * phrase.negated
+        tag = f'<mark class="k{rank}" title="{escape(title)}"{shown}>'
         marks += [(start, end, tag) for start, end in phrase.spans]
     return marks
 
@@ -95,10 +99,10 @@ def _outcome(result: Result, language: str) -> str:
         return "<p>No keyphrases.</p>"
     rows = []
     for rank, phrase in enumerate(result, 1):
-        notes = " · ".join(_notes(phrase))
+        said = " · ".join(_notes(phrase))
         rows.append(
             f'<tr class="k{rank}"><th scope="row" lang="{language}">{escape(phrase.text)}'
-            f"{notes and f' <small>{escape(notes)}</small>'}</th>"
+            f"{said and f' <small>{escape(said)}</small>'}</th>"
             f"<td>{phrase.score:.2f}</td><td>{len(phrase.spans)}</td></tr>\n"
         )
     return (

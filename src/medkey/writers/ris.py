@@ -7,7 +7,8 @@ from typing import BinaryIO
 from unicodedata import normalize
 
 from medkey.documents import Citation, Document
-from medkey.results import Keyphrase, Result
+from medkey.results import Result
+from medkey.writers import notes
 
 _LONGEST_STAND_IN = 10_000
 """A body up to this long, such as a post, stands in for a missing abstract."""
@@ -35,19 +36,21 @@ def write_ris(results: Iterable[Result], stream: BinaryIO) -> None:
         stream.write(f"{start}{_added(start, result)}{end}\n".encode(errors="backslashreplace"))
 
 
-def _keyword(phrase: Keyphrase) -> str:
-    return phrase.text
-
-
 def _added(record: str, result: Result) -> str:
-    """A KW line for each keyphrase that the record lacks."""
+    """A KW line for each keyphrase that the record lacks, and a note of their meaning."""
     listed = re.split("[;\n]", "\n".join(_KEYWORDS.findall(record)))
     known, lines = set(map(_folded, listed)), ""
-    for keyword in map(_keyword, result):
+    for keyword in map(notes.keyword, result):
         if (folded := _folded(keyword)) not in known:
             known.add(folded)
             lines += _line("KW", keyword)
-    return lines
+    meanings = [
+        f"{phrase.text} = {', '.join(parts)}"
+        for phrase in result
+        if (parts := list(filter(None, (notes.status(phrase), notes.concept(phrase)))))
+    ]
+    note = _line("N1", f"medkey: {'; '.join(meanings)}" if meanings else None)
+    return lines if note in record else lines + note
 
 
 def _folded(keyword: str) -> str:

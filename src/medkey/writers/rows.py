@@ -12,6 +12,7 @@ from tempfile import TemporaryFile
 from medkey.documents import Document, Fields
 from medkey.errors import MedkeyError
 from medkey.results import Keyphrase, Result
+from medkey.writers import notes
 
 Cell = str | int | float | date | time | timedelta
 Row = list[Cell]
@@ -27,10 +28,21 @@ _ATTRIBUTES: dict[str, Callable[[Keyphrase], Cell]] = {
     "score": lambda phrase: phrase.score,
     "count": lambda phrase: len(phrase.spans),
     "abbreviation": lambda phrase: phrase.abbreviation or "",
+    "type": lambda phrase: phrase.type or "",
+    "concept": lambda phrase: phrase.concept.id if phrase.concept else "",
+    "concept_name": lambda phrase: phrase.concept.name if phrase.concept else "",
+    "negated": lambda phrase: "yes" if phrase.negated else "no",
     "spans": lambda phrase: json.dumps(phrase.spans),
     "explanation": lambda phrase: "; ".join(f"{n}: {part:.4g}" for n, part in phrase.explanation),
 }
-"""A keyphrase's columns. The first is also what stands for it in a document's row."""
+"""A keyphrase's columns."""
+
+_LISTS: dict[str, Callable[[Keyphrase], str]] = {
+    "keyphrases": notes.keyword,
+    "types": lambda phrase: phrase.type or "none",
+    "concepts": lambda phrase: notes.concept(phrase).replace(";", ",") or "none",
+}
+"""The columns of a document's row, each with an item for every keyphrase."""
 
 _OUTCOME = ("language", "method", "error")
 
@@ -58,10 +70,10 @@ def per_document(results: Iterable[Result]) -> Generator[Row, None, None]:
         number = 0
         for number, result in enumerate(results, 1):
             names, values = zip(*_fields(result, number), strict=True)
-            added = ["; ".join(map(str, map(_ATTRIBUTES["keyphrase"], result))), *_outcome(result)]
+            added = [*["; ".join(map(item, result)) for item in _LISTS.values()], *_outcome(result)]
             pickle.dump((places_of(names), list(map(_cell, values)), added), waiting)
         waiting.seek(0)
-        yield [*header.names, *map(header.unused, ("keyphrases", *_OUTCOME))]
+        yield [*header.names, *map(header.unused, (*_LISTS, *_OUTCOME))]
         for _ in range(number):
             places, cells, added = pickle.load(waiting)
             row: Row = [""] * len(header.names)
@@ -89,7 +101,7 @@ class _Header:
             seen[name] += 1
             if places[-1] == len(self.names):
                 self.names.append(name)
-        if len(self.names) + len(_OUTCOME) >= EXCEL_COLUMNS:
+        if len(self.names) + len(_LISTS) + len(_OUTCOME) > EXCEL_COLUMNS:
             raise MedkeyError(
                 f"the records have more columns than the {EXCEL_COLUMNS:,} of a spreadsheet; "
                 "write a row per keyphrase, or JSON Lines"

@@ -6,7 +6,10 @@ from typing import BinaryIO
 from unicodedata import normalize
 
 from medkey.results import Keyphrase, Result
+from medkey.writers import notes
 from medkey.writers.terminal import printable
+
+_MEANING = {"type": notes.status, "concept": notes.concept}
 
 
 def write_table(results: Iterable[Result], stream: BinaryIO) -> None:
@@ -20,7 +23,14 @@ def write_table(results: Iterable[Result], stream: BinaryIO) -> None:
 
 
 def _table(result: Result) -> str:
-    return aligned(list(map(_cells, result))) if result else "  (no keyphrases)\n"
+    if not result:
+        return "  (no keyphrases)\n"
+    rows = list(map(_cells, result))
+    for heading, cell in _MEANING.items():
+        if any(cells := list(map(cell, result))):
+            for row, text in zip(rows, cells, strict=True):
+                row[heading] = printable(text) or "-"
+    return aligned(rows, _MEANING)
 
 
 def aligned(rows: list[dict[str, str]], words: Container[str] = ()) -> str:

@@ -56,7 +56,9 @@ class ArticleRanker(Ranker):
         scores = _probability(logits[:-1])
         scores[scores < _LEAST if top is None else ~measured.eligible] = np.nan
         parts = _parts(measured, screened) if explain else {}
-        return Ranking(table, scores, parts, partner=measured.partner)
+        return Ranking(
+            table, scores, parts, partner=measured.partner, definitions=surveyed.definitions
+        )
 
 
 def screen(measured: Pool, network: Callable[[Floats], Floats]) -> Floats:

@@ -1,0 +1,88 @@
+"""The data that `medkey.training.meaning` builds. Each part is opened when it is first needed."""
+
+import json
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from medkey.arrays import Hashes, Integers, find
+from medkey.meaning.terms import Terms
+from medkey.results import Concept
+from medkey.text.tokens import Tokens
+
+FOLDER = Path(__file__).parent / "data"
+LONGEST_TERM = 8
+MESH_URL = "https://meshb.nlm.nih.gov/record/ui?ui="
+
+# The roles of a word in a phrase that is longer than its term.
+PLAIN = 1  # it leaves the term's meaning as it is: "severe", "patients"
+TURNING = 2  # it makes the phrase name something else: "vaccine", "receptor"
+OPPOSING = 4  # it reverses the term after it: "non", "anti"
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What linking knows of a language's words.
+
+    Attributes:
+        head_last: Whether the head of a phrase is its last word, and not its first.
+        cues: For a CUED term's key, or else for its type: how many tokens from the term a cue may
+            stand, and the forms of the cues.
+        forms: The sorted forms of the words that have a role or a loose value of their own.
+    """
+
+    head_last: bool
+    cues: dict[int, tuple[int, frozenset[int]]]
+    forms: Hashes
+    values: Hashes
+    roles: Integers
+
+    @classmethod
+    def of(cls, record: dict[str, Any]) -> "Wording":
+        """From the JSON that the build writes."""
+        cues = {}
+        for keys, reach, words in record["cues"]:
+            cues |= dict.fromkeys(keys, (reach, frozenset(words)))
+        forms, values, roles = np.array(record["words"], np.uint64)
+        return cls(record["head_last"], cues, forms, values, roles.astype(np.uint8))
+
+    def describe(self, tokens: Tokens, at: Integers) -> tuple[Hashes, Hashes, Integers]:
+        """The form, loose value and role of some tokens."""
+        words = tokens.words.take(at)
+        places, listed = find(self.forms, words["form"])
+        loose = np.where(listed, self.values.take(places), words["stem"])
+        return words["form"], loose, self.roles.take(places) * listed
+
+
+def array(name: str) -> NDArray[Any]:
+    """One of the arrays, memory-mapped."""
+    return np.asarray(np.load(FOLDER / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+
+
+@cache
+def terms(language: str) -> Terms:
+    """The terms of MeSH and the other vocabularies, as they are written in a language."""
+    return Terms(array(f"keys-{language}"), array(f"senses-{language}"), LONGEST_TERM, concept)
+
+
+@cache
+def wording(language: str) -> Wording:
+    """A language's word roles and cues."""
+    return Wording.of(json.loads((FOLDER / f"wording-{language}.json").read_bytes()))
+
+
+@lru_cache(maxsize=1 << 14)
+def concept(number: int) -> Concept:
+    """A MeSH record, by its number in the bundled list."""
+    lines, bounds = _names()
+    identifier, name = str(lines[bounds[number - 1] : bounds[number]], "utf-8").split("\t")
+    return Concept(identifier, name, MESH_URL + identifier)
+
+
+@cache
+def _names() -> tuple[memoryview, memoryview]:
+    return array("names").data, array("name-bounds").data

@@ -1,0 +1,106 @@
+"""The concept and type of phrases, read in their texts."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from medkey.arrays import Indices
+from medkey.meaning import bundled, guessing
+from medkey.meaning.linking import Places, Search
+from medkey.meaning.terms import ANATOMY, DISEASE, SYMPTOM, TYPE, WHOLE
+from medkey.text.abbreviations import Definition
+from medkey.text.tokens import Tokens
+
+
+class Reader:
+    """Links phrases of one batch, with the abbreviations that its texts define spelled out."""
+
+    def __init__(self, tokens: Tokens, definitions: Sequence[Definition]) -> None:
+        self.tokens, self.wording = tokens, bundled.wording(tokens.language)
+        self._form, document = tokens.form.data, tokens.document.data
+        self._shorts: dict[int, dict[int, list[Definition]]] = {}
+        self._pairs: dict[tuple[int, bytes], Definition] = {}
+        for each in definitions:
+            text = document[each.short_start]
+            shorts = self._shorts.setdefault(text, {})
+            shorts.setdefault(self._form[each.short_start], []).append(each)
+            for start, end in (each[:2], each[2:]):
+                self._pairs.setdefault((text, self._form[start:end].tobytes()), each)
+
+    def abbreviation(self, text: int, start: int, end: int) -> str | None:
+        """The short form, if some tokens of a text are a long or a short form that it defines."""
+        if text not in self._shorts:
+            return None
+        pair = self._pairs.get((text, self._form[start:end].tobytes()))
+        return pair and self.tokens.phrase(pair.short_start, pair.short_end)
+
+    def short_forms(self) -> list[tuple[int, int, int]]:
+        """The text, first token and end of every use of a short form."""
+        found, bounds = [], self.tokens.bounds
+        for text, shorts in self._shorts.items():
+            low, high = bounds[text : text + 2].tolist()
+            opening = np.isin(self.tokens.form[low:high], np.array(list(shorts), np.uint64))
+            for start in (opening.nonzero()[0] + low).tolist():
+                if defined := self._defined(shorts, start, high):
+                    found.append((text, start, start + defined.short_end - defined.short_start))
+        return found
+
+    def spelled_out(self, text: int, start: int, end: int) -> Sequence[int]:
+        """Some tokens of a text, with those of its long form in place of each short form."""
+        shorts, form = self._shorts.get(text), self._form
+        if shorts is None or shorts.keys().isdisjoint(form[start:end]):
+            return range(start, end)
+        words: list[int] = []
+        while start < end:
+            if defined := self._defined(shorts, start, end):
+                words += range(defined.long_start, defined.long_end)
+                start += defined.short_end - defined.short_start
+            else:
+                words.append(start)
+                start += 1
+        return words
+
+    def _defined(
+        self, shorts: dict[int, list[Definition]], start: int, end: int
+    ) -> Definition | None:
+        """The definition of the short form that starts at a token and stops by `end`."""
+        form, kind = self._form, self.tokens.kind.item
+        for each in shorts.get(form[start], ()):
+            short = form[each.short_start : each.short_end]
+            written = form[start : min(start + len(short), end)]
+            if written == short and kind(start) == kind(each.short_start):
+                return each
+        return None
+
+    def link(
+        self, phrases: Sequence[Sequence[int]], places: Places = lambda _: ()
+    ) -> tuple[list[int], Search]:
+        """The sense of each phrase that `spelled_out` gave, and the Search that found it."""
+        search = Search(self.tokens, self.wording, phrases, places)
+        senses = search.senses(bundled.terms(self.tokens.language))
+        # "Swollen ankles" holds a part of the body, and is a symptom.
+        unsure = [at for at, sense in enumerate(senses) if is_unsure(sense)]
+        if unsure:
+            types = guessing.guess(
+                self.tokens, self.wording.head_last, [phrases[at] for at in unsure]
+            )
+            for at, kind in zip(unsure, types, strict=True):
+                if not senses[at] or kind in (DISEASE, SYMPTOM):
+                    senses[at] = kind
+        return senses, search
+
+
+def is_unsure(sense: int) -> bool:
+    """Whether the vocabulary leaves a phrase's type to be guessed."""
+    return not sense or sense & (TYPE | WHOLE) == ANATOMY
+
+
+def token_runs(
+    tokens: Tokens, texts: Sequence[int] | Indices, spans: Sequence[Sequence[int]]
+) -> tuple[Indices, Indices]:
+    """The first token and the token after the last, of each span of each of the batch's texts."""
+    places = np.fromiter(chain.from_iterable(spans), np.intp, 2 * len(spans))
+    offsets = tokens.offsets.take(texts)
+    start = tokens.end.searchsorted(places[::2] + offsets, "right")
+    return start, tokens.start.searchsorted(places[1::2] + offsets)

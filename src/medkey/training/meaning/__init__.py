@@ -1,0 +1,1 @@
+"""Building the data of `medkey.meaning`."""

@@ -1,0 +1,114 @@
+"""Fitting the weights of `medkey.meaning.guessing`, a softmax regression."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from medkey.arrays import Floats, Indices, Integers
+from medkey.documents import Document
+from medkey.meaning import bundled, guessing
+from medkey.meaning.linking import Search
+from medkey.meaning.reading import Reader, is_unsure, token_runs
+from medkey.meaning.terms import CUED, NO_TYPE, TYPE, TYPE_NAMES
+from medkey.text.abbreviations import find_definitions
+from medkey.text.tokens import tokenize
+from medkey.training.meaning.tables import Term
+
+_EPOCHS, _BATCH, _RATE, _DROPOUT = 5, 256, 0.25, 0.15
+_KNOWN = 0.15
+"""The weight of a mention that the vocabulary types: it teaches context, but is not the task."""
+_TERMS = 30_000
+_CHUNK = 500
+
+
+class Examples(NamedTuple):
+    """Each example's rows of the matrix, the types that are right for it, and its weight."""
+
+    rows: Integers
+    right: Floats
+    weight: Floats
+
+
+Labelled = tuple[str, Sequence[tuple[int, int, Sequence[int]]]]
+"""A text, and some of its spans, each with the types that it may have."""
+
+
+def labelled(posts: Sequence[Document], names: Mapping[str, str]) -> Iterator[Labelled]:
+    """Posts' entities, under the types that `names` gives them. Other keyphrases have no type."""
+    for post in posts:
+        spans = {span: [NO_TYPE] for span in post.spans}
+        for start, end, kind in post.entities:
+            spans = {
+                (a, b): of
+                for (a, b), of in spans.items()
+                if of != [0] or b <= start or a >= end or kind not in names
+            }
+            if kind in names:
+                spans[start, end] = [
+                    TYPE_NAMES.index(name or None) for name in names[kind].split("|")
+                ]
+        yield post.text, [(*span, types) for span, types in spans.items()]
+
+
+def from_texts(texts: Sequence[Labelled], language: str, weight: float = 1) -> list[Examples]:
+    """The examples in labelled texts."""
+    examples = []
+    for first in range(0, len(texts), _CHUNK):
+        chunk = texts[first : first + _CHUNK]
+        tokens = tokenize([text for text, _ in chunk], language)
+        reader = Reader(tokens, find_definitions(tokens))
+        spans = [(at, *span) for at, (_, spans) in enumerate(chunk) for span in spans]
+        start, end = token_runs(tokens, [span[0] for span in spans], [span[1:3] for span in spans])
+        runs = zip(spans, start.tolist(), end.tolist(), strict=True)
+        found = [(reader.spelled_out(span[0], a, b), span[3]) for span, a, b in runs if a < b]
+        phrases = [phrase for phrase, _ in found]
+        search = Search(tokens, reader.wording, phrases)
+        senses = search.senses(bundled.terms(language))
+        right = np.zeros((len(found), len(TYPE_NAMES)), np.float32)
+        weights = np.full(len(found), weight, np.float32)
+        for at, (sense, (_, types)) in enumerate(zip(senses, found, strict=True)):
+            if not is_unsure(sense):
+                types, weights[at] = [sense & TYPE], weight * _KNOWN
+            right[at, types] = 1
+        rows = guessing.features(tokens, reader.wording.head_last, phrases)
+        examples.append(Examples(rows, right, weights))
+    return examples
+
+
+def from_terms(terms: Sequence[Term], language: str, weight: float, seed: int) -> Examples:
+    """The examples in a sample of a vocabulary."""
+    order = np.random.default_rng(seed).permutation(len(terms))[:_TERMS].tolist()
+    sample = [
+        terms[at] for at in order if not terms[at].sense & CUED and ", " not in terms[at].text
+    ]
+    tokens = tokenize([term.text for term in sample], language)
+    used = tokens.sizes.nonzero()[0].tolist()
+    phrases = [range(*tokens.bounds[at : at + 2].tolist()) for at in used]
+    rows = guessing.features(tokens, bundled.wording(language).head_last, phrases)
+    right = np.eye(len(TYPE_NAMES), dtype=np.float32)[[sample[at].sense & TYPE for at in used]]
+    return Examples(rows, right, np.full(len(used), weight, np.float32))
+
+
+def fit(examples: Sequence[Examples], seed: int) -> Integers:
+    """The weights, as bytes. AdaGrad maximises the likelihood of each example's right types."""
+    rows, right, weight = map(np.concatenate, zip(*examples, strict=True))
+    random = np.random.default_rng(seed)
+    spare = 1 << guessing.ROW_BITS  # the row of a feature that is dropped
+    weights = np.zeros((spare + 1, len(TYPE_NAMES)), np.float32)
+    squares = np.ones_like(weights)
+    for _ in range(_EPOCHS):
+        for batch in np.array_split(random.permutation(len(rows)), len(rows) // _BATCH + 1):
+            seen: Indices = np.where(
+                random.random(rows[batch].shape) < _DROPOUT, spare, rows[batch]
+            )
+            chances = guessing.probabilities(weights, seen)
+            target = chances * right[batch] + 1e-12 * right[batch]
+            slope = (chances - target / target.sum(axis=1, keepdims=True)) * weight[batch, None]
+            touched, place = np.unique(seen, return_inverse=True)
+            gradient = np.zeros((len(touched), len(TYPE_NAMES)), np.float32)
+            np.add.at(gradient, place.reshape(seen.shape), slope[:, None].astype(np.float32))
+            squares[touched] += gradient**2
+            weights[touched] -= _RATE * gradient / np.sqrt(squares[touched])
+            weights[spare] = 0
+    return np.rint(weights[:spare] * guessing.SCALE).clip(-127, 127).astype(np.int8)
