@@ -3,7 +3,6 @@
 import os
 import sys
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,11 +25,13 @@ def trends(
     ],
     by: Annotated[
         str | None,
-        typer.Option(
-            metavar="COLUMN", help="Group by a column, or by year. Dates go by year."
-        ),
+        typer.Option(metavar="COLUMN", help="Group by a column, or by year. Dates go by year."),
     ] = None,
     top: Annotated[int, typer.Option(metavar="N", help="The most phrases in each list.")] = 10,
+    types: options.Types = None,
+    vocabulary: options.Vocabulary = None,
+    only_vocabulary: options.OnlyVocabulary = False,
+    exclude: options.Exclude = None,
     text_column: options.TextColumn = None,
     method: options.Method = "auto",
     language: options.Language = "auto",
@@ -41,13 +42,10 @@ def trends(
         typer.Option(
             "--format",
             metavar="table|csv|tsv|png|svg|pdf",
-            help="By default, what the extension of --output says, or else a table.",
+            help=options.FORMAT_HELP,
         ),
     ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write the trends to this file."),
-    ] = None,
+    output: options.Output = None,
 ) -> None:
     """List the most frequent and most distinctive keyphrases of a collection."""
     os.environ.update(ONE_THREAD | dict(os.environ))
@@ -58,9 +56,19 @@ def trends(
     typing = STANDARD in files and sys.stdin.isatty()
     output = None if str(output) in (STANDARD, "/dev/stdout") else output
     write = writer_for(format_name, output)
+    unwanted = options.excluded(exclude)
     if output is not None:
-        check_output(output, sources)
-    extractor = Extractor(method, language, model=model)
+        check_output(output, sources, vocabulary, *unwanted)
+    extractor = Extractor(
+        method,
+        language,
+        None,
+        model,
+        type=types,
+        vocabulary=vocabulary,
+        only_vocabulary=only_vocabulary,
+        exclude=unwanted,
+    )
     tally = Tally()
     with open_output(output) as stream:
         with (
