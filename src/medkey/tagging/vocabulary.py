@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from medkey.arrays import Floats, Hashes, Indices, find, totals
 from medkey.tagging.passages import Passages
-from medkey.text import links
 from medkey.text.hashing import RunHasher, hash_singly
 from medkey.text.language import fold
 
@@ -52,7 +51,7 @@ class Vocabulary:
         """The PMI across each link. It is 0 at punctuation, and for a pair that is not known."""
         keys = pair_keys(passages.form)
         entries = self.pairs.take(self.pairs.searchsorted(keys), mode="clip")
-        known = ((entries ^ keys) <= _LOW_BYTE) & (passages.link[1:-1] <= links.SPACE)
+        known = ((entries ^ keys) <= _LOW_BYTE) & (passages.marks[:-1] == 0)
         pmi = np.zeros(len(passages) + 1, np.float32)
         pmi[1:-1] = entries.astype(np.int8) * known / PMI_SCALE
         return pmi

@@ -116,7 +116,7 @@ class TaggingNetwork(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         """The scores for one post, as it is exported."""
-        scores: Tensor = self.head(self.encode(features[:, None])).squeeze(-2)
+        scores: Tensor = self.head(self.encode(features[:, None]))[..., 0, :]
         return scores
 
     def _dropped(self, x: Tensor) -> Tensor:

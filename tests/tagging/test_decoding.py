@@ -1,0 +1,81 @@
+from itertools import pairwise, product
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from medkey.tagging import decoding, phrases
+from medkey.tagging.passages import passages_of
+from medkey.text.tokens import tokenize
+
+
+def labelled(text, labels):
+    tokens = tokenize([text], "id")
+    scores = np.eye(3)[["OIB".index(label) for label in labels]]
+    start, end, *_ = decoding.from_labels(scores, next(passages_of(tokens)))
+    return [tokens.phrase(a, b) for a, b in zip(start, end, strict=True)]
+
+
+def chosen(text, *spans, threshold=0.3, top=None):
+    start, end, belief = map(np.array, zip(*spans, strict=True))
+    proposals = decoding.Proposals(start, end, belief, belief)
+    return phrases.choose(tokenize([text]), proposals, threshold, top, True)[0]
+
+
+@given(st.lists(st.integers(1, 5), min_size=1, max_size=4), st.integers(0, 99))
+def test_viterbi_finds_the_best_sequence_of_each_passage(sizes, seed):
+    passages = next(passages_of(tokenize(["sakit " + "a b c d"[: 2 * n - 2] for n in sizes], "en")))
+    chance = np.random.default_rng(seed)
+    emissions, transitions = chance.normal(size=(len(passages), 3)), chance.normal(size=(3, 3))
+    found = decoding.viterbi(emissions, transitions, passages).argmax(axis=1)
+    for at in passages.slices:
+
+        def score(path, own=emissions[at]):
+            return own[range(len(path)), path].sum() + sum(transitions[p] for p in pairwise(path))
+
+        assert tuple(found[at]) == max(product(range(3), repeat=at.stop - at.start), key=score)
+
+
+def test_two_labels_cannot_separate_neighbours_and_bio_can():
+    assert labelled("saya mual sakit kepala", "OIII") == ["mual sakit kepala"]
+    assert labelled("saya mual sakit kepala", "OBBI") == ["mual", "sakit kepala"]
+
+
+def test_labels_neither_cross_punctuation_nor_cut_a_compound():
+    assert labelled("sakit kepala...mual", "III") == ["sakit kepala", "mual"]
+    assert labelled("kena COVID-19 lagi", "OBOO") == ["COVID-19"]
+    assert labelled("kena COVID-19 lagi", "OOBO") == []
+
+
+def test_the_more_believed_of_two_overlapping_spans_wins():
+    found = chosen(
+        "sharp chest pain and nausea", (0, 3, 0.4), (1, 3, 0.6), (4, 5, 0.7), (0, 1, 0.1)
+    )
+    assert [(phrase.text, phrase.score) for phrase in found] == [
+        ("nausea", 0.7),
+        ("chest pain", 0.6),
+    ]
+
+
+def test_the_best_span_is_shown_even_below_the_threshold_and_top_cuts_the_list():
+    assert [p.text for p in chosen("rash or fever", (0, 1, 0.1), (2, 3, 0.2))] == ["fever"]
+    assert [p.text for p in chosen("rash or fever", (0, 1, 0.9), (2, 3, 0.8), top=1)] == ["rash"]
+
+
+def test_a_phrase_has_every_occurrence_but_none_across_punctuation():
+    (phrase,) = chosen("Kidney stones, a kidney stone; my kidney. Stones", (0, 2, 0.9))
+    assert phrase.spans == ((0, 13), (17, 29))
+
+
+def test_a_phrase_that_occurs_only_inside_another_is_dropped():
+    text = "Chronic kidney disease. Is chronic kidney disease bad?"
+    assert [p.text for p in chosen(text, (0, 3, 0.5), (5, 7, 0.9))] == ["Chronic kidney disease"]
+
+
+def test_an_abbreviation_brings_its_long_form():
+    (phrase,) = chosen("I have multiple myeloma (MM). Does MM relapse?", (6, 7, 0.9))
+    assert (phrase.text, phrase.abbreviation, len(phrase.spans)) == ("multiple myeloma", "MM", 3)
+
+
+def test_stop_words_and_numbers_alone_are_no_phrase():
+    assert chosen("thank you 20", (0, 2, 0.9), (2, 3, 0.9)) == ()

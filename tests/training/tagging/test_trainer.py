@@ -1,0 +1,115 @@
+from dataclasses import replace
+from itertools import product
+
+import pytest
+
+for library in ("torch", "gensim"):
+    pytest.importorskip(library, reason="needs the train extra")
+
+import medkey  # noqa: E402
+from medkey import Document, storage  # noqa: E402
+from medkey.training.copies import without_copies  # noqa: E402
+from medkey.training.tagging import helpers, lessons, post  # noqa: E402
+from medkey.training.tagging.corpora import CORPORA  # noqa: E402
+from medkey.training.tagging.renaming import renamed  # noqa: E402
+from medkey.training.tagging.trainer import Material, Trainer  # noqa: E402
+from medkey.training.tagging.workspace import Workspace  # noqa: E402
+from medkey.training.trained import quiet  # noqa: E402
+
+FRAMES = [
+    "Hello, my mother has had {} since last week and we are worried.",
+    "Could {} come from the heat? Thank you for any advice.",
+    "Please help, {} keeps me from work every day.",
+]
+COMPLAINTS = ["back pain", "nausea", "a dry cough", "ringing ears", "hot flushes", "cramps"]
+
+
+def posts():
+    plain = [Document(body=f.format(c), keyphrases=(c,)) for f, c in product(FRAMES, COMPLAINTS)]
+    located, _ = lessons.locate(plain, "en")
+    return [replace(each, entities=((*each.spans[0], "symptom"),)) for each in located]
+
+
+def phrases(trained, method, folder, text):
+    storage.save_model(folder, method, trained.parameters, trained.data, "")
+    return [phrase.text for phrase in medkey.extract(text, model=folder)]
+
+
+def test_keyphrases_are_found_in_any_form_and_absent_ones_are_counted():
+    given = Document(
+        title="Kidney stones", body="A kidney stone.", keyphrases=("kidney stone", "gout", "?")
+    )
+    (located,), absent = lessons.locate([given], "en")
+    assert (located.spans, absent) == (((0, 13), (17, 29)), 2)
+
+
+def test_english_trains_from_the_users_own_text_and_goes_on_from_its_workspace(tmp_path):
+    material = Material("en", posts(), {"nausea": "symptom"})
+    stages = []
+    trainer = Trainer(material, 0, Workspace(tmp_path / "work"), lambda *step: stages.append(step))
+    trained = trainer.learn(posts(), "weighted-bilstm", without=["centrality"])
+    assert {"pos", "centrality"}.isdisjoint(trained.parameters["blocks"])
+    text = "Hello, my mother has had cramps since last week."
+    assert phrases(trained, "weighted-bilstm", tmp_path / "model", text) == ["cramps"]
+
+    stages.clear()
+    again = Trainer(material, 0, Workspace(tmp_path / "work"), lambda *step: stages.append(step))
+    resumed = again.learn(posts(), "weighted-bilstm", without=["centrality"])
+    assert not any(stage.startswith(("Training", "Learning")) for stage, _, _ in stages)
+    assert resumed.data["network"] == trained.data["network"]
+
+
+def test_no_post_gets_its_entity_feature_from_a_recogniser_that_saw_it(monkeypatch):
+    seen, learn = [], helpers.learn
+
+    def watched(name, examples, *rest):
+        seen.append({example.text for example in examples})
+        return learn(name, examples, *rest)
+
+    monkeypatch.setattr(helpers, "learn", watched)
+    Trainer(Material("en", posts(), {})).learn(posts(), "crf")
+    texts = [each.text for each in posts()]
+    assert seen == [set(texts[1::2]), set(texts[::2]), set(texts)]
+
+
+def test_indonesian_posts_alone_get_all_nine_features_from_the_bundled_model():
+    plain = [
+        Document(body=f"Dok, saya {c} sejak kemarin.", keyphrases=(c,)) for c in ("mual", "batuk")
+    ]
+    trained = Trainer(Material("id")).learn(lessons.locate(plain, "id")[0], "crf", labels="binary")
+    assert len(trained.parameters["blocks"]) == 9
+    assert trained.data["transitions"].shape == (2, 2)
+
+
+def test_post_adapts_to_other_habits(tmp_path):
+    text = "Since last week my mother has had nausea."
+    plain = [replace(each, keyphrases=("my mother",), spans=()) for each in posts()] * 12
+    trained = post.adapt(lessons.locate(plain, "en")[0], "en", 0, quiet)
+    assert "my mother" not in [phrase.text for phrase in medkey.extract(text, method="post")]
+    assert "my mother" in phrases(trained, "post", tmp_path, text)
+
+
+def test_renaming_moves_every_label():
+    text, spans = "gout or cramps? Is gout bad?", ((0, 4), (8, 14), (19, 23))
+    entities = tuple((*spans[at], kind) for at in (0, 2) for kind in ("disease", "focus"))
+    original = Document(body=text, spans=spans, entities=entities)
+    (made,) = renamed([original, Document(body="cramps")], {"lichen planus": "disease"}, 0)
+    assert [k.lower() for k in made.keyphrases] == ["lichen planus", "cramps", "lichen planus"]
+    assert {entity[:2] for entity in made.entities} == {made.spans[0], made.spans[2]}
+
+
+def test_near_copies_are_dropped_and_stock_phrases_are_not():
+    held_out = Document(
+        body="Dok , sudah 3 hari kaki kiri saya bengkak dan nyeri . apa obatnya ya ?"
+    )
+    copy = Document(title="Kaki bengkak", body="dok sudah 3hari kaki kiri saya bengkak dan nyeri")
+    others = [Document(body="apa obatnya ya"), Document(body="Anak saya demam sudah 3 hari.")]
+    assert without_copies([copy, *others], [held_out]) == others
+
+
+def test_the_model_labels_fit_the_indonesian_posts(shared):
+    modelled = CORPORA["id"](shared / "data").modelled.posts
+    assert len(modelled) > 2900
+    assert all(
+        phrase and phrase == phrase.strip() for each in modelled for phrase in each.keyphrases
+    )
