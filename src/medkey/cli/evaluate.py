@@ -70,6 +70,8 @@ def evaluate(
     pos: training_options.Pos = None,
     entities: training_options.Entities = None,
     work: training_options.Work = None,
+    text_column: options.TextColumn = None,
+    id_column: options.IdColumn = None,
 ) -> None:
     """Score methods, models and predictions against keyphrases that people chose.
 
@@ -83,7 +85,7 @@ def evaluate(
         raise UsageError(f"unknown format {format_name!r}; choose {' or '.join(FORMATS)}")
     if seeds is not None and not ablate:
         raise UsageError("--seeds is for --ablate")
-    sources = Sources(files)
+    sources = Sources(files, text_column, id_column)
     common: dict[str, Any] = {"language": language, "jobs": jobs, "seed": seed}
     training = options.given(
         glossary=glossary,

@@ -34,6 +34,8 @@ def train(
     pos: training_options.Pos = None,
     entities: training_options.Entities = None,
     work: training_options.Work = None,
+    text_column: options.TextColumn = None,
+    id_column: options.IdColumn = None,
 ) -> None:
     """Train a method on your own articles or posts.
 
@@ -46,7 +48,7 @@ def train(
 
     with shown_progress() as progress:
         records = runner.train(
-            Sources(files),
+            Sources(files, text_column, id_column),
             method,
             to=to,
             work=work,

@@ -94,7 +94,9 @@ def test_renaming_moves_every_label():
     entities = tuple((*spans[at], kind) for at in (0, 2) for kind in ("disease", "focus"))
     original = Document(body=text, spans=spans, entities=entities)
     (made,) = renamed([original, Document(body="cramps")], {"lichen planus": "disease"}, 0)
-    assert [k.lower() for k in made.keyphrases] == ["lichen planus", "cramps", "lichen planus"]
+    name, other, again = made.keyphrases
+    assert (name[0].lower(), other, again) == ("l", "cramps", name)
+    assert made.text == f"{name} or cramps? Is {name} bad?"
     assert {entity[:2] for entity in made.entities} == {made.spans[0], made.spans[2]}
 
 

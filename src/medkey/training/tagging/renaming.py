@@ -20,10 +20,16 @@ def renamed(posts: Sequence[Document], terms: Mapping[str, str], seed: int) -> l
         focus = [(start, end) for start, end, kind in post.entities if kind == FOCUS]
         kind = next((k for *span, k in post.entities if tuple(span) in focus and k in names), None)
         if kind is not None:
-            name = chance.choice(names[kind])
-            spellings = (name, name.lower(), name.lower(), name.capitalize())
-            made.append(_with_name(post, focus, chance.choice(spellings)))
+            made.append(_with_name(post, focus, _typed(chance.choice(names[kind]), chance)))
     return made
+
+
+def _typed(name: str, chance: random.Random) -> str:
+    """A name as a patient might write it: in any case, with a letter missing, or as an acronym."""
+    words, slip = name.split(), chance.randrange(1, len(name))
+    misspelt = name[:slip] + name[slip + 1 :] if name[slip - 1 : slip + 2].isalpha() else name
+    short = "".join(word[0] for word in words).upper() if len(words) > 2 else name
+    return chance.choice((name, name.lower(), name.capitalize(), misspelt.lower(), short))
 
 
 def _with_name(post: Document, places: Sequence[tuple[int, int]], name: str) -> Document:
