@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import medkey
-from medkey.methods import RANKERS
+from medkey.methods import RANKERS, TAGGERS
 
 LARGEST_WHEEL = 60_000_000
 
@@ -20,9 +20,12 @@ assert package.is_relative_to(sys.prefix), "medkey was not imported from the whe
 assert (package / "py.typed").is_file(), "the wheel has no py.typed"
 assert find_spec("torch") is None, "a plain install brought PyTorch"
 
-command = [Path(sys.executable).with_name("medkey"), "extract", example, "--format", "jsonl"]
-for method in (*RANKERS, "auto"):
-    record = json.loads(subprocess.check_output([*command, "--method", method]))
+command = [Path(sys.executable).with_name("medkey"), "extract", "--format", "jsonl"]
+post = ["--text", "Dok, ibu saya punya darah tinggi. Apa obatnya?"]
+trials = [(method, [example], "fibrillation") for method in (*RANKERS, "auto")]
+trials += [(method, post, "darah tinggi") for method in (*TAGGERS, "auto")]
+for method, source, topic in trials:
+    record = json.loads(subprocess.check_output([*command, *source, "--method", method]))
     phrases = [phrase["text"] for phrase in record["keyphrases"]]
     print(f"{method}: {'; '.join(phrases[:5])}")
-    assert any("fibrillation" in phrase for phrase in phrases), f"{method} missed the topic"
+    assert any(topic in phrase for phrase in phrases), f"{method} missed the topic"

@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from medkey.methods import RANKERS
+from medkey.methods import METHODS, languages
 
 PLAIN_USE = """
 import sys
 
-for extra in ("torch", "onnx", "matplotlib"):
+for extra in ("torch", "onnx", "matplotlib", "gensim", "pycrfsuite"):
     sys.modules[extra] = None  # importing it now fails
 
 
@@ -24,11 +24,12 @@ from medkey.cli import main
 
 main()
 """
+TEXTS = {"en": "Measles vaccine prevents outbreaks.", "id": "Dok, anak saya kena Measles."}
 
 
-@pytest.mark.parametrize("method", RANKERS)
+@pytest.mark.parametrize("method", METHODS)
 def test_a_method_needs_no_extra_and_no_network(method, tmp_path):
-    arguments = ["extract", "--method", method, "--text", "Measles vaccine prevents outbreaks."]
+    arguments = ["extract", "--method", method, "--text", TEXTS[languages(method)[0]]]
     done = subprocess.run(
         [sys.executable, "-c", PLAIN_USE, *arguments], cwd=tmp_path, capture_output=True, text=True
     )
