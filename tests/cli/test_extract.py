@@ -195,3 +195,15 @@ def test_a_stopped_run_leaves_the_old_output_whole(number, message):
         process.send_signal(number)
         assert (process.stderr.read(), process.wait()) == (message, 128 + number)
     assert contents(Path()) == contents(EXAMPLES)
+
+
+def test_own_terms_types_and_exclusions():
+    Path("terms.csv").write_text("id,name\nZ1,Gout\nZ2,Asthma\nZ3,Aspirin\n")
+    Path("unwanted").write_text("asthma\n")
+    text = ("--text", "Aspirin may worsen gout, asthma and migraine.", "--method", "article")
+    own = ("--vocabulary", "terms.csv", "--only-vocabulary")
+    done = run(*text, *own, "--type", "disease", "--exclude", "unwanted")
+    assert [line.split()[-3:] for line in done.stdout.splitlines()[1:]] == [
+        ["disease", "Z1", "Gout"]
+    ]
+    assert run(*text, *own, "-o", "terms.csv").exit_code == 2

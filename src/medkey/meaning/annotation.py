@@ -9,10 +9,11 @@ import numpy as np
 
 from medkey.findings import Findings
 from medkey.meaning import bundled
+from medkey.meaning.linking import Search
 from medkey.meaning.negation import denied
 from medkey.meaning.reading import Reader, token_runs
 from medkey.meaning.spans import united
-from medkey.meaning.terms import CONCEPT_SHIFT, SYNONYM, TYPE, TYPE_NAMES, WHOLE
+from medkey.meaning.terms import CONCEPT_SHIFT, SYNONYM, TYPE, TYPE_NAMES, WHOLE, Terms
 from medkey.results import Keyphrase
 from medkey.text.abbreviations import find_definitions
 
@@ -24,7 +25,14 @@ _DEEPEST = 1000
 _STRIDE = 5
 _SPARE = 3
 _TRUSTED = 10  # ranks
+_NEAR = 0.8  # a synonym with this share of the better one's score gives its text, if it is commoner
 _PLACES = 8  # mentions of a phrase near which cues are looked for
+
+# An engine's Keyphrases are new and no one else has them, so they are finished in place. Building
+# a frozen dataclass again would take longer than linking it.
+_set_abbreviation, _set_type, _set_concept, _set_negated = (
+    vars(Keyphrase)[name].__set__ for name in ("abbreviation", "type", "concept", "negated")
+)
 
 Entry = tuple[Keyphrase, int]
 """A phrase, and a number that it shares with its synonyms alone; zero if it can have none."""
@@ -66,7 +74,9 @@ class Annotator:
             candidates = pending
             if self.vocabulary is not None:
                 favour, only = self.vocabulary.favour, self.only_vocabulary
-                candidates = {t: favour(own, matches[t], only) for t, own in pending.items()}
+                candidates = {
+                    t: favour(own, matches[t], tops[t], only) for t, own in pending.items()
+                }
             further = {}
             for text, entries in self._entries(reader, candidates).items():
                 top, depth = tops[text] or len(entries), depths[text]
@@ -99,30 +109,24 @@ class Annotator:
             [reader.spelled_out(*first) for first in firsts],
             lambda at: starts[bounds[at] : bounds[at + 1]][:_PLACES],
         )
-        own = self.vocabulary.terms(tokens.language) if self.vocabulary else None
-        own_senses = search.senses(own) if own else None
-        for at, (phrase, sense, first) in enumerate(zip(phrases, senses, firsts, strict=True)):
+        if self.vocabulary is not None:
+            _link_to(self.vocabulary.terms(tokens.language), phrases, search)
+        for at, phrase in enumerate(phrases):
+            sense, first, identity = senses[at], firsts[at], 0
             if self.exclusions is not None:
                 mentions = slice(bounds[at], bounds[at + 1])
                 if self.exclusions.hold(tokens, starts[mentions], ends[mentions]):
                     continue
-            concept, kind, identity = phrase.concept, phrase.type or TYPE_NAMES[sense & TYPE], 0
-            if concept is None and own and own_senses and (mine := own_senses[at]) >> CONCEPT_SHIFT:
-                concept, kind = own.concept(mine >> CONCEPT_SHIFT), TYPE_NAMES[mine & TYPE] or kind
-            elif concept is None and (number := sense >> CONCEPT_SHIFT):
-                concept = bundled.concept(number)
+            if phrase.type is None:
+                _set_type(phrase, TYPE_NAMES[sense & TYPE])
+            if phrase.concept is None and (number := sense >> CONCEPT_SHIFT):
+                _set_concept(phrase, bundled.concept(number))
                 if sense & WHOLE:
                     identity = number if sense & SYNONYM else search.loose_key(at)
-            phrase = Keyphrase(
-                phrase.text,
-                phrase.score,
-                phrase.spans,
-                phrase.abbreviation or reader.abbreviation(*first),
-                phrase.explanation,
-                kind,
-                concept,
-                negated[at],
-            )
+            if first[0] in reader.defining and phrase.abbreviation is None:
+                _set_abbreviation(phrase, reader.abbreviation(*first))
+            if negated[at]:
+                _set_negated(phrase, True)
             entries[first[0]].append((phrase, identity))
         return entries
 
@@ -143,9 +147,19 @@ class Annotator:
         return tuple(chosen)
 
 
+def _link_to(terms: Terms, phrases: Sequence[Keyphrase], search: Search) -> None:
+    """Give the user's concepts to the longer phrases that hold their terms."""
+    for phrase, sense in zip(phrases, search.senses(terms), strict=True):
+        if phrase.concept is None and (number := sense >> CONCEPT_SHIFT):
+            _set_concept(phrase, terms.concept(number))
+            _set_type(phrase, TYPE_NAMES[sense & TYPE])
+
+
 def _merged(better: Keyphrase, other: Keyphrase) -> Keyphrase:
+    is_commoner = len(other.spans) > len(better.spans) and other.score > _NEAR * better.score
     return replace(
         better,
+        text=other.text if is_commoner else better.text,
         spans=united(better.spans + other.spans),
         abbreviation=better.abbreviation or other.abbreviation,
         negated=better.negated and other.negated,

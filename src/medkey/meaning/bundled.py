@@ -44,7 +44,7 @@ class Wording:
     @classmethod
     def of(cls, record: dict[str, Any]) -> "Wording":
         """From the JSON that the build writes."""
-        cues = {}
+        cues: dict[int, tuple[int, frozenset[int]]] = {}
         for keys, reach, words in record["cues"]:
             cues |= dict.fromkeys(keys, (reach, frozenset(words)))
         forms, values, roles = np.array(record["words"], np.uint64)

@@ -42,7 +42,8 @@ def guess(tokens: Tokens, head_last: bool, phrases: Sequence[Sequence[int]]) -> 
 def probabilities(weights: Integers | Floats, rows: Integers, scale: float = 1) -> Floats:
     """For each phrase's rows of the matrix, how likely each type is."""
     odds: Floats = np.exp(weights.take(rows, axis=0).sum(axis=1) / scale)
-    return odds / odds.sum(axis=1, keepdims=True)
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
 
 
 def features(tokens: Tokens, head_last: bool, phrases: Sequence[Sequence[int]]) -> Integers:
@@ -56,7 +57,8 @@ def _values(
 ) -> list[tuple[int, ...]]:
     text, start, end = tokens.text, tokens.start.data, tokens.end.data
     form, stop, kind = tokens.form.data, tokens.stop.data, tokens.kind.data
-    bounds, document, values = tokens.bounds.data, tokens.document.data, []
+    bounds, document = tokens.bounds.data, tokens.document.data
+    values: list[tuple[int, ...]] = []
     usage = load_language(tokens.language).usage
     for phrase in phrases:
         first, last = phrase[0], phrase[-1]

@@ -9,7 +9,7 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from medkey.arrays import Hashes, Indices, Integers, totals
+from medkey.arrays import Hashes, totals
 from medkey.meaning.bundled import OPPOSING, PLAIN, TURNING, Wording
 from medkey.meaning.terms import (
     ALONE,
@@ -116,11 +116,13 @@ class Search:
         """The hits in order of start, and where those of each phrase begin."""
         start, end = terms.runs(self._limit)
         exact: Hashes = self._hasher(start, end)
-        framed = np.logical_and(self._loose.take(start), self._loose.take(end - 1))
-        loose = (self._sums.take(end) - self._sums.take(start)) * framed
-        both = terms.look_up(np.concatenate((exact, loose)))
-        senses: Integers = np.where(both[: len(start)], both[: len(start)], both[len(start) :])
-        at: Indices = senses.nonzero()[0]
+        senses = terms.look_up(exact)
+        # A loose key needs two words, and no joiner at either end.
+        missed = ((end - start > 1) & (senses == 0)).nonzero()[0]
+        first, after = start.take(missed), end.take(missed)
+        framed = np.logical_and(self._loose.take(first), self._loose.take(after - 1))
+        senses[missed] = terms.look_up((self._sums.take(after) - self._sums.take(first)) * framed)
+        at = senses.nonzero()[0]
         start = start.take(at)
         columns = (start, end.take(at), senses.take(at), exact.take(at) >> KEY_SHIFT)
         hits = list(zip(*[column.tolist() for column in columns], strict=True))

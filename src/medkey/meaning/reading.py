@@ -14,7 +14,11 @@ from medkey.text.tokens import Tokens
 
 
 class Reader:
-    """Links phrases of one batch, with the abbreviations that its texts define spelled out."""
+    """Links phrases of one batch, with the abbreviations that its texts define spelled out.
+
+    Attributes:
+        defining: The texts that define any.
+    """
 
     def __init__(self, tokens: Tokens, definitions: Sequence[Definition]) -> None:
         self.tokens, self.wording = tokens, bundled.wording(tokens.language)
@@ -27,11 +31,10 @@ class Reader:
             shorts.setdefault(self._form[each.short_start], []).append(each)
             for start, end in (each[:2], each[2:]):
                 self._pairs.setdefault((text, self._form[start:end].tobytes()), each)
+        self.defining = self._shorts.keys()
 
     def abbreviation(self, text: int, start: int, end: int) -> str | None:
         """The short form, if some tokens of a text are a long or a short form that it defines."""
-        if text not in self._shorts:
-            return None
         pair = self._pairs.get((text, self._form[start:end].tobytes()))
         return pair and self.tokens.phrase(pair.short_start, pair.short_end)
 

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from medkey.arrays import Hashes, Indices, Integers, find, ranges
 from medkey.results import TYPES, Concept
@@ -49,10 +50,12 @@ class Terms:
     longest: int
     concept: Callable[[int], Concept]
 
-    def look_up(self, hashes: Hashes) -> Integers:
+    def look_up(self, hashes: Hashes) -> NDArray[np.uint32]:
         """The sense of each hash."""
-        places, found = find(self.keys, hashes >> KEY_SHIFT)
-        senses: Integers = self.senses.take(places) * found
+        order = hashes.argsort()  # a search in order stays in the processor's cache
+        places, found = find(self.keys, hashes.take(order) >> KEY_SHIFT)
+        senses = np.empty(len(hashes), np.uint32)
+        senses[order] = self.senses.take(places) * found
         return senses
 
     def runs(self, limit: Indices) -> tuple[Indices, Indices]:

@@ -27,10 +27,8 @@ from medkey.text.hashing import RunHasher
 from medkey.text.tokens import Tokens, tokenize
 
 LONGEST_TERM = 16
-_LIFT = 0.5
-"""A term's score goes this share of the way to the best score of its text."""
 _FULLY_LIFTED = 3
-"""More terms than this in one text share their lift, so that all of MeSH does not flood a list."""
+"""Terms beyond this many, or half a list, share their lift, lest all of MeSH flood the list."""
 
 
 class Entry(NamedTuple):
@@ -87,12 +85,13 @@ class Vocabulary:
 
     @staticmethod
     def favour(
-        proposed: Sequence[Keyphrase], matches: Sequence[Keyphrase], only: bool
+        proposed: Sequence[Keyphrase], matches: Sequence[Keyphrase], top: int | None, only: bool
     ) -> list[Keyphrase]:
         """A text's `matches` among the phrases that a method `proposed`, best first.
 
         A proposal that is one of a concept's mentions becomes that concept's entry, and one that
-        lies only inside such mentions is dropped. With `only`, so is every other.
+        lies only inside such mentions is dropped. With `only`, so is every other. A concept's score
+        is lifted halfway to the best, and at least to that in the middle of the list.
         """
         owner = {span: at for at, match in enumerate(matches) for span in match.spans}
         covering, terms, others = sorted(owner), list(matches), []
@@ -104,9 +103,13 @@ class Vocabulary:
                 terms[at] = replace(phrase, spans=spans, type=term.type, concept=term.concept)
             elif not only and not all(_is_inside(span, covering) for span in phrase.spans):
                 others.append(phrase)
-        best = proposed[0].score if proposed and proposed[0].score else 1
-        lift = _LIFT * min(1, _FULLY_LIFTED / max(len(terms), 1))
-        terms = [replace(t, score=round(t.score + lift * (best - t.score), 4)) for t in terms]
+        terms.sort(key=lambda term: -term.score)
+        scores = [phrase.score for phrase in proposed[:top]] or [1]
+        half = len(scores) // 2
+        share = min(1, max(half, _FULLY_LIFTED) / max(len(terms), 1))
+        for at, term in enumerate(terms):
+            lifted = max((term.score + scores[0]) / 2, scores[half])
+            terms[at] = replace(term, score=round(term.score + share * (lifted - term.score), 4))
         return sorted(terms + others[::-1], key=lambda phrase: -phrase.score)
 
 

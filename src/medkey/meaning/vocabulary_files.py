@@ -39,7 +39,7 @@ def read_vocabulary(path: Path) -> list[Entry]:
     Raises:
         InputError: It cannot be read, or a concept lacks its id or name, or repeats an id.
     """
-    name, lines, entries = str(path), dict[str, int](), []
+    name, lines, entries = str(path), dict[str, int](), list[Entry]()
     with streams.explained(name), path.open("rb") as file:
         for line, entry in _entries(*streams.unpack(file), name):
             identifier, place = entry.concept.id, f"{name}, line {line}"

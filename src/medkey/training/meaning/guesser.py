@@ -35,20 +35,23 @@ Labelled = tuple[str, Sequence[tuple[int, int, Sequence[int]]]]
 
 
 def labelled(posts: Sequence[Document], names: Mapping[str, str]) -> Iterator[Labelled]:
-    """Posts' entities, under the types that `names` gives them. Other keyphrases have no type."""
+    """Posts' entities, and as spans of no type the keyphrases that hold none.
+
+    Args:
+        names: For each label that is used, the types that it may stand for, with bars between.
+    """
+    types = {
+        label: [TYPE_NAMES.index(name or None) for name in meant.split("|")]
+        for label, meant in names.items()
+    }
     for post in posts:
-        spans = {span: [NO_TYPE] for span in post.spans}
-        for start, end, kind in post.entities:
-            spans = {
-                (a, b): of
-                for (a, b), of in spans.items()
-                if of != [0] or b <= start or a >= end or kind not in names
-            }
-            if kind in names:
-                spans[start, end] = [
-                    TYPE_NAMES.index(name or None) for name in names[kind].split("|")
-                ]
-        yield post.text, [(*span, types) for span, types in spans.items()]
+        typed = [(start, end, types[kind]) for start, end, kind in post.entities if kind in types]
+        others = [
+            (start, end, [NO_TYPE])
+            for start, end in post.spans
+            if not any(start < b and a < end for a, b, _ in typed)
+        ]
+        yield post.text, typed + others
 
 
 def from_texts(texts: Sequence[Labelled], language: str, weight: float = 1) -> list[Examples]:

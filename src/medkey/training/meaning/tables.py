@@ -49,6 +49,7 @@ _ADJECTIVES |= {"tension": "tensive", "phrenia": "phrenic"}
 _ADJECTIVES |= {f"{part}ia": f"{part}ic" for part in ("em", "pen", "therm", "alges", "ur", "pleg")}
 _JOINT = re.compile(r"([A-Za-z]{2,5})[- ](\d{2,6})|((?i:anti|non|pre|post|hyper|hypo))-([\w ]{5,})")
 _AGENTS = re.compile(r"(Anti[\w-]+(?:al|ic|ive|ant)) (?:Agent|Drug)s")
+_DOUBLED = re.compile(r"(\w+)\W\1$", re.IGNORECASE)  # Indonesian reads "beri beri" as "beri"
 _FORMULA = re.compile(r"[()\[\]{}:;=<>*]|\d,\d|\d'")
 
 
@@ -99,6 +100,11 @@ def english(
     for section, flags in (("synonyms", SYNONYM), ("narrower", 0)):
         for heading, terms in data[section].items():
             own += _own(terms, senses.of_heading(heading) | flags)
+    retyped = {term: kind for kind, terms in data["retyped"].items() for term in items(terms)}
+    own = [
+        Term(text, sense & ~TYPE | TYPE_NAMES.index(retyped[text]) if text in retyped else sense)
+        for text, sense in own
+    ]
     for kind, terms in data["unlinked"].items():
         own += _own(terms, TYPE_NAMES.index(kind))
 
@@ -198,7 +204,7 @@ def indonesian(senses: Senses, borrowed: Iterable[Term]) -> tuple[list[Term], li
         form = language.form(text.lower())
         return (len(text) < _LONG_WORD or form != text.lower()) and language.usage(form) > 0
 
-    typed = (term for term in english_terms if term.sense & TYPE != NO_TYPE)
+    typed = (t for t in english_terms if t.sense & TYPE != NO_TYPE and not _DOUBLED.match(t.text))
     return own, [term for term in typed if " " in term.text or not is_native(term.text)]
 
 
