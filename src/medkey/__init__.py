@@ -11,10 +11,13 @@ from medkey.writers import write
 
 if TYPE_CHECKING:
     from medkey.evaluation import evaluate
+    from medkey.search.archive import Archive
+    from medkey.search.syntax import build_query
     from medkey.training.runner import train
     from medkey.trends import find_trends
 
 __all__ = [
+    "Archive",
     "Concept",
     "Document",
     "Extractor",
@@ -25,6 +28,7 @@ __all__ = [
     "Result",
     "UsageError",
     "__version__",
+    "build_query",
     "evaluate",
     "extract",
     "extract_many",
@@ -39,6 +43,14 @@ __version__: str
 
 def __getattr__(name: str) -> Any:
     """Load on demand what takes longer than importing all the rest of the package."""
+    if name == "Archive":
+        from medkey.search.archive import Archive
+
+        return Archive
+    if name == "build_query":
+        from medkey.search.syntax import build_query
+
+        return build_query
     if name == "evaluate":
         from medkey.evaluation import evaluate
 

@@ -12,7 +12,10 @@ import typer
 import medkey
 from medkey.cli.evaluate import evaluate
 from medkey.cli.extract import extract
+from medkey.cli.index import index, remove
+from medkey.cli.query import query
 from medkey.cli.reporting import ReportingGroup
+from medkey.cli.search import search
 from medkey.cli.train import train
 from medkey.cli.trends import trends
 
@@ -29,6 +32,10 @@ app = typer.Typer(
 
 app.command()(extract)
 app.command()(trends)
+app.command()(query)
+app.command()(index)
+app.command()(search)
+app.command()(remove)
 app.command()(train)
 app.command()(evaluate)
 

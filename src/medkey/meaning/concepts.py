@@ -30,8 +30,12 @@ class Mention(NamedTuple):
 
 def concepts_in(texts: Sequence[str], language: str) -> list[list[Mention]]:
     """Each text's terms, in order, with the short forms that it defines; none overlaps another."""
-    tokens = tokenize(texts, language)
-    found: list[list[Mention]] = [[] for _ in texts]
+    return concepts_of(tokenize(texts, language))
+
+
+def concepts_of(tokens: Tokens) -> list[list[Mention]]:
+    """`concepts_in`, for texts that are tokenized already."""
+    found: list[list[Mention]] = [[] for _ in tokens.sizes]
     reached = 0
     for start, end, sense in _senses(tokens) if len(tokens) else ():
         if start >= reached:

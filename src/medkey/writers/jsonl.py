@@ -16,7 +16,12 @@ _UNSAFE = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud8
 def write_jsonl(results: Iterable[Result], stream: BinaryIO) -> None:
     """Write a line for each Result, failed ones included."""
     for result in results:
-        line = _encode(result.to_dict())
-        if not line.isprintable():
-            line = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
-        stream.write(f"{line}\n".encode())
+        stream.write(json_line(result.to_dict()))
+
+
+def json_line(record: object) -> bytes:
+    """One line of JSON that is safe to show."""
+    line = _encode(record)
+    if not line.isprintable():
+        line = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+    return f"{line}\n".encode()

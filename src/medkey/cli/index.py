@@ -1,0 +1,78 @@
+"""``medkey index`` and ``medkey remove``."""
+
+import io
+import os
+import sys
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+import medkey
+from medkey.cli import options
+from medkey.cli.progress import progress_bar, watched
+from medkey.cli.reporting import FAILED, report
+from medkey.cli.sources import STANDARD, Sources
+from medkey.errors import UsageError
+from medkey.extractor import Extractor
+from medkey.threads import ONE_THREAD
+from medkey.writers.tally import Tally
+
+Folder = Annotated[str, typer.Argument(metavar="DIR", help="A folder made by 'medkey index'.")]
+WhichSource = Annotated[
+    str | None,
+    typer.Option(metavar="FILE|NAME", help="The record's source, if several have its id."),
+]
+
+
+def index(
+    to: Annotated[str, typer.Option(metavar="DIR", help="An archive, or a new or empty folder.")],
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="FILE|FOLDER|- ...", help="Whatever 'medkey extract' reads."),
+    ] = None,
+    source: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Count the files as this one source, not each as its own."
+        ),
+    ] = None,
+    rebuild: Annotated[
+        bool, typer.Option("--rebuild", help="First make the index anew from the stored records.")
+    ] = False,
+    text_column: options.TextColumn = None,
+    id_column: options.IdColumn = None,
+    method: options.Method = "auto",
+    language: options.Language = "auto",
+    model: options.Model = None,
+    jobs: options.Jobs = 1,
+) -> None:
+    """Add posts or articles to an archive that can be searched."""
+    os.environ.update(ONE_THREAD | dict(os.environ))
+    if not files and not rebuild:
+        raise UsageError("nothing to index; give a file, a folder, or - for piped input")
+    archive, sources = medkey.Archive(to), Sources(files or [], text_column, id_column)
+    if rebuild:
+        archive.rebuild()
+        report(f"{len(archive):,} indexed again")
+    if not files:
+        return
+    tally, typing = Tally(), STANDARD in files and sys.stdin.isatty()
+    with (
+        closing(Extractor(method, language, None, model).extract_many(sources, jobs)) as results,
+        progress_bar(sources, tally, wanted=not typing) as move_bar,
+    ):
+        changes = archive.add_results(watched(results, tally, io.BytesIO(), move_bar), source)
+    report(changes)
+    if tally.failed:
+        raise typer.Exit(FAILED)
+
+
+def remove(
+    folder: Folder,
+    ids: Annotated[list[str], typer.Argument(metavar="ID ...", help="As 'medkey search' shows.")],
+    source: WhichSource = None,
+) -> None:
+    """Erase records from an archive for good."""
+    os.environ.update(ONE_THREAD | dict(os.environ))
+    report(f"{medkey.Archive(folder).remove(ids, source):,} erased")

@@ -1,0 +1,1 @@
+"""From a question to a query, and search over an archive. Only `engine` needs the extra."""
