@@ -4,8 +4,9 @@ python benchmarks/linking.py [--split dev|test] [PART]...
 """
 
 import argparse
+import time
 from collections import Counter
-from statistics import median
+from unittest.mock import patch
 
 import common
 
@@ -20,7 +21,7 @@ from medkey.meaning.terms import CONCEPT_SHIFT, TYPE, TYPE_NAMES  # noqa: E402
 from medkey.text.abbreviations import find_definitions  # noqa: E402
 from medkey.text.tokens import tokenize  # noqa: E402
 
-BATCH, ROUNDS = 50, 3
+BATCH, TURN = 50, 250
 MERGED = [
     ("article", "en", "articles/abstracts-dev", ("all.F1@5", "all.F1@10")),
     ("post", "id", "indonesian/chqa-dev", ("set.F1",)),
@@ -107,21 +108,49 @@ def merging(_):
 
 
 def rates(_):
-    import speed
+    """The systems take turns over the same abstracts, so that a busy machine slows all alike."""
     from peers import YAKE_RUST
 
     documents = list(map(common.document, common.load("abstracts-dev")))
-    runs = {
-        "yake-rust": (speed.peer_rate, YAKE_RUST, "abstracts", documents[::4]),
-        "`article`, in batches": (speed.medkey_rate, "article", documents, True),
-        "`article`, one by one": (speed.medkey_rate, "article", documents[::4], False),
+    yake = YAKE_RUST.make(top=10, **YAKE_RUST.best["abstracts"])
+    extractor = medkey.Extractor("article", top=10)
+    annotate, inside = Annotator.annotate, [0.0]
+
+    def timed(*arguments):
+        inside[0] -= time.process_time()
+        found = annotate(*arguments)
+        inside[0] += time.process_time()
+        return found
+
+    systems = {
+        "yake-rust": lambda part: [yake(each.text) for each in part],
+        "`article`, in batches": lambda part: list(extractor.extract_many(part)),
+        "`article`, one by one": lambda part: list(map(extractor.extract, part)),
     }
-    rounds = [[common.in_fresh_process(*run) for run in runs.values()] for _ in range(ROUNDS)]
-    found = [median(each) for each in zip(*rounds, strict=True)]
+    extractor.extract("Inhaled corticosteroids reduce asthma attacks in children.")
+    seconds, meaning, counts = Counter(), Counter(), Counter()
+    with patch.object(Annotator, "annotate", timed):
+        for start in range(0, len(documents), TURN):
+            part = documents[start : start + TURN]
+            # medkey remembers words, so it sees each abstract once.
+            parts = (part, part[TURN // 5 :], part[: TURN // 5])
+            for (name, run), own in zip(systems.items(), parts, strict=True):
+                inside[0], began = 0.0, time.process_time()
+                run(own)
+                seconds[name] += time.process_time() - began
+                meaning[name] += inside[0]
+                counts[name] += len(own)
+    each = {name: 1e6 * seconds[name] / counts[name] for name in systems}
     rows = [
-        [name, f"{r:,.0f}", f"{r / found[0]:.1f}×"] for name, r in zip(runs, found, strict=True)
+        [
+            name,
+            f"{us:,.0f}",
+            f"{1e6 * meaning[name] / counts[name]:.0f}",
+            f"{each['yake-rust'] / us:.2f}×",
+        ]
+        for name, us in each.items()
     ]
-    common.print_table(["System", "Abstracts a second", "Against yake-rust"], rows)
+    common.print_table(["System", "µs an abstract", "Of which meaning", "Against yake-rust"], rows)
 
 
 PARTS = {"linking": linking, "posts": posts, "merging": merging, "speed": rates}

@@ -1,12 +1,14 @@
 """From an engine's Findings to the lists that users see: linked, typed, merged and filtered."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain
-from typing import TYPE_CHECKING
+from functools import reduce
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from medkey.arrays import Indices, totals
 from medkey.findings import Findings
 from medkey.meaning import bundled
 from medkey.meaning.linking import Search
@@ -16,6 +18,7 @@ from medkey.meaning.spans import united
 from medkey.meaning.terms import CONCEPT_SHIFT, SYNONYM, TYPE, TYPE_NAMES, WHOLE, Terms
 from medkey.results import Keyphrase
 from medkey.text.abbreviations import find_definitions
+from medkey.text.tokens import Tokens
 
 if TYPE_CHECKING:
     from medkey.meaning.vocabulary import Exclusions, Vocabulary
@@ -24,6 +27,7 @@ _DEEPEST = 1000
 """A list is refilled from this many of a ranker's phrases at most, or from `_STRIDE` tops."""
 _STRIDE = 5
 _SPARE = 3
+_EXCLUDED = -1
 _TRUSTED = 10  # ranks
 _NEAR = 0.8  # a synonym with this share of the better one's score gives its text, if it is commoner
 _PLACES = 8  # mentions of a phrase near which cues are looked for
@@ -34,8 +38,27 @@ _set_abbreviation, _set_type, _set_concept, _set_negated = (
     vars(Keyphrase)[name].__set__ for name in ("abbreviation", "type", "concept", "negated")
 )
 
-Entry = tuple[Keyphrase, int]
-"""A phrase, and a number that it shares with its synonyms alone; zero if it can have none."""
+Synonyms = list[Keyphrase]
+"""Phrases that become one entry, best first."""
+
+
+class _Mentions(NamedTuple):
+    """Some phrases with the text of each, and the tokens of their spans, which `bounds` part."""
+
+    phrases: list[Keyphrase]
+    texts: list[int]
+    bounds: Indices
+    start: Indices
+    end: Indices
+
+    @classmethod
+    def of(cls, tokens: Tokens, lists: Mapping[int, Sequence[Keyphrase]]) -> "_Mentions":
+        phrases = list(chain.from_iterable(lists.values()))
+        texts = [text for text, own in lists.items() for _ in own]
+        spans = [phrase.spans for phrase in phrases]
+        counts = np.fromiter(map(len, spans), np.intp, len(spans))
+        runs = token_runs(tokens, np.repeat(texts, counts), list(chain.from_iterable(spans)))
+        return cls(phrases, texts, totals(counts, np.intp), *runs)
 
 
 @dataclass(frozen=True)
@@ -59,9 +82,8 @@ class Annotator:
     def annotate(self, findings: Findings, merge: bool) -> list[tuple[Keyphrase, ...]]:
         """Each text's keyphrases, best first. With `merge`, synonyms become one entry."""
         tokens, offered, tops, deeper, definitions = findings
-        lists = list(map(tuple, offered))
         if not len(tokens):
-            return lists
+            return list(map(tuple, offered))
         reader = Reader(tokens, find_definitions(tokens) if definitions is None else definitions)
         pending: Mapping[int, Sequence[Keyphrase]] = dict(enumerate(offered))
         depths = [top or 0 for top in tops]
@@ -70,6 +92,8 @@ class Annotator:
             if deeper is not None:  # for the scores of the user's terms
                 depths = [_STRIDE * depth for depth in depths]
                 pending = deeper(dict(enumerate(depths)))
+        lists: list[list[Synonyms]] = [[] for _ in offered]
+        rounds = []
         while pending:
             candidates = pending
             if self.vocabulary is not None:
@@ -77,74 +101,82 @@ class Annotator:
                 candidates = {
                     t: favour(own, matches[t], tops[t], only) for t, own in pending.items()
                 }
-            further = {}
-            for text, entries in self._entries(reader, candidates).items():
-                top, depth = tops[text] or len(entries), depths[text]
-                lists[text] = self._choose(entries, top, merge)
+            if not any(candidates.values()):
+                break
+            rounds.append(_Mentions.of(tokens, candidates))
+            identities, further = iter(self._describe(reader, rounds[-1])), {}
+            for text, phrases in candidates.items():
+                top, depth = tops[text] or len(phrases), depths[text]
+                lists[text] = self._choose(zip(phrases, identities, strict=False), top, merge)
                 lacking = top - len(lists[text])
                 if lacking and len(pending[text]) == depth < max(_DEEPEST, _STRIDE * top):
                     few = depth == top and not self.types
                     depth = depth + lacking + _SPARE if few else _STRIDE * depth
                     depths[text] = further[text] = depth
             pending = deeper(further) if further and deeper and not self.only_vocabulary else {}
-        return lists
+        if rounds:
+            _mark_denied(tokens, rounds)
+        return [tuple([reduce(_merged, synonyms) for synonyms in own]) for own in lists]
 
-    def _entries(
-        self, reader: Reader, lists: Mapping[int, Sequence[Keyphrase]]
-    ) -> dict[int, list[Entry]]:
-        """Some texts' phrases with their meaning, less those that are excluded."""
-        entries: dict[int, list[Entry]] = {text: [] for text in lists}
-        phrases = list(chain.from_iterable(lists.values()))
-        if not phrases:
-            return entries
-        tokens, texts = reader.tokens, [text for text, own in lists.items() for _ in own]
-        counts = [len(phrase.spans) for phrase in phrases]
-        spans = [span for phrase in phrases for span in phrase.spans]
-        start, end = token_runs(tokens, np.array(texts).repeat(counts), spans)
-        bounds = [0, *accumulate(counts)]
-        negated = np.logical_and.reduceat(denied(tokens, start, end), bounds[:-1]).tolist()
-        starts, ends = start.tolist(), end.tolist()
-        firsts = [(text, starts[at], ends[at]) for text, at in zip(texts, bounds, strict=False)]
+    def _describe(self, reader: Reader, mentions: _Mentions) -> list[int]:
+        """Give phrases their meaning, and return a number for each that its synonyms share.
+
+        It is zero for a phrase that can have none, and _EXCLUDED for one that is not wanted.
+        """
+        phrases, texts, bounds, start, end = mentions
+        tokens, opening = reader.tokens, bounds[:-1]
+        firsts = (texts, start.take(opening).tolist(), end.take(opening).tolist())
         senses, search = reader.link(
-            [reader.spelled_out(*first) for first in firsts],
-            lambda at: starts[bounds[at] : bounds[at + 1]][:_PLACES],
+            list(map(reader.spelled_out, *firsts)),
+            lambda at: start[bounds[at] : bounds[at + 1]][:_PLACES].tolist(),
         )
         if self.vocabulary is not None:
             _link_to(self.vocabulary.terms(tokens.language), phrases, search)
-        for at, phrase in enumerate(phrases):
-            sense, first, identity = senses[at], firsts[at], 0
-            if self.exclusions is not None:
-                mentions = slice(bounds[at], bounds[at + 1])
-                if self.exclusions.hold(tokens, starts[mentions], ends[mentions]):
-                    continue
-            if phrase.type is None:
+        identities, concept = [0] * len(phrases), bundled.concept
+        for at, (phrase, sense) in enumerate(zip(phrases, senses, strict=True)):
+            if sense & TYPE and phrase.type is None:
                 _set_type(phrase, TYPE_NAMES[sense & TYPE])
-            if phrase.concept is None and (number := sense >> CONCEPT_SHIFT):
-                _set_concept(phrase, bundled.concept(number))
+            if (number := sense >> CONCEPT_SHIFT) and phrase.concept is None:
+                _set_concept(phrase, concept(number))
                 if sense & WHOLE:
-                    identity = number if sense & SYNONYM else search.loose_key(at)
-            if first[0] in reader.defining and phrase.abbreviation is None:
-                _set_abbreviation(phrase, reader.abbreviation(*first))
-            if negated[at]:
-                _set_negated(phrase, True)
-            entries[first[0]].append((phrase, identity))
-        return entries
+                    identities[at] = number if sense & SYNONYM else search.loose_key(at)
+        for phrase, text, first, after in zip(phrases, *firsts, strict=True):
+            if text in reader.defining and phrase.abbreviation is None:
+                _set_abbreviation(phrase, reader.abbreviation(text, first, after))
+        if self.exclusions is not None:
+            starts, ends = start.tolist(), end.tolist()
+            for at, (low, high) in enumerate(pairwise(bounds.tolist())):
+                if self.exclusions.hold(tokens, starts[low:high], ends[low:high]):
+                    identities[at] = _EXCLUDED
+        return identities
 
-    def _choose(self, entries: list[Entry], top: int, merge: bool) -> tuple[Keyphrase, ...]:
-        chosen: list[Keyphrase] = []
-        places: dict[int, int] = {}
+    def _choose(
+        self, entries: Iterable[tuple[Keyphrase, int]], top: int, merge: bool
+    ) -> list[Synonyms]:
+        chosen: list[Synonyms] = []
+        known: dict[int, Synonyms] = {}
+        types = self.types
         for rank, (phrase, identity) in enumerate(entries):
-            if self.types and phrase.type not in self.types:
+            if identity == _EXCLUDED or (types and phrase.type not in types):
                 continue
-            if merge and identity in places:
-                chosen[places[identity]] = _merged(chosen[places[identity]], phrase)
+            if merge and identity and identity in known:
+                known[identity].append(phrase)
             elif len(chosen) < top and not (
-                self.types and rank >= max(top, _TRUSTED) and _repeats(phrase, chosen)
+                types and rank >= max(top, _TRUSTED) and _repeats(phrase, chosen)
             ):
-                if identity:
-                    places[identity] = len(chosen)
-                chosen.append(phrase)
-        return tuple(chosen)
+                known[identity] = [phrase]
+                chosen.append(known[identity])
+        return chosen
+
+
+def _mark_denied(tokens: Tokens, rounds: list[_Mentions]) -> None:
+    """The cues of a batch are read once, however often its lists were refilled."""
+    start = np.concatenate([each.start for each in rounds])
+    verdicts = denied(tokens, start, np.concatenate([each.end for each in rounds]))
+    for phrases, _, bounds, _, _ in rounds if verdicts.any() else ():
+        own, verdicts = verdicts[: bounds[-1]], verdicts[bounds[-1] :]
+        for at in np.logical_and.reduceat(own, bounds[:-1]).nonzero()[0].tolist():
+            _set_negated(phrases[at], True)
 
 
 def _link_to(terms: Terms, phrases: Sequence[Keyphrase], search: Search) -> None:
@@ -166,6 +198,6 @@ def _merged(better: Keyphrase, other: Keyphrase) -> Keyphrase:
     )
 
 
-def _repeats(phrase: Keyphrase, chosen: list[Keyphrase]) -> bool:
+def _repeats(phrase: Keyphrase, chosen: list[Synonyms]) -> bool:
     """Far down a ranking, "received cisplatin" is no further drug."""
-    return phrase.concept is None or any(phrase.concept == each.concept for each in chosen)
+    return phrase.concept is None or any(phrase.concept == each[0].concept for each in chosen)

@@ -48,49 +48,56 @@ def probabilities(weights: Integers | Floats, rows: Integers, scale: float = 1) 
 
 def features(tokens: Tokens, head_last: bool, phrases: Sequence[Sequence[int]]) -> Integers:
     """Each phrase's rows of the matrix."""
-    values = np.array(_values(tokens, head_last, phrases), np.uint64)
-    return (((values[:, _COLUMNS] & _MASKS) + _SALTS) * _MIXER >> _SHIFT).view(np.intp)
+    values = np.fromiter(_values(tokens, head_last, phrases), np.uint64).reshape(len(phrases), -1)
+    return (((values.take(_COLUMNS, axis=1) & _MASKS) + _SALTS) * _MIXER >> _SHIFT).view(np.intp)
 
 
-def _values(
-    tokens: Tokens, head_last: bool, phrases: Sequence[Sequence[int]]
-) -> list[tuple[int, ...]]:
+def _values(tokens: Tokens, head_last: bool, phrases: Sequence[Sequence[int]]) -> list[int]:
+    """The values of each phrase, end to end."""
     text, start, end = tokens.text, tokens.start.data, tokens.end.data
     form, stop, kind = tokens.form.data, tokens.stop.data, tokens.kind.data
     bounds, document = tokens.bounds.data, tokens.document.data
-    values: list[tuple[int, ...]] = []
-    usage = load_language(tokens.language).usage
+    usage, number = load_language(tokens.language).usage, int.from_bytes
+    values: list[int] = []
     for phrase in phrases:
-        first, last = phrase[0], phrase[-1]
-        words = [first]
-        for token in phrase[1:LONGEST_PHRASE]:  # the head of "loss of smell" is "loss"
-            if not stop[token]:
-                words = [token] if stop[words[0]] else [*words, token]
-            elif head_last and not stop[words[0]]:
-                break
-        if head_last:
-            words.reverse()
-        head, far = words[0], words[-1]
-        written = text[start[head] : end[head]].lower()
-        word = written.encode(errors="replace")
-        ending = text[start[far] : end[far]][-3:].lower().encode(errors="replace")
-        low, high = bounds[document[first]], bounds[document[first] + 1]
-        values.append(
-            (
-                int.from_bytes(word[-7:]),
-                int.from_bytes(word[:5], "little"),
-                int.from_bytes(ending[-3:]) * (far != head),
-                form[head],
-                form[words[1]] if far != head else 0,
-                form[far] if len(words) > 2 else 0,
-                kind[head] << 8 | min(len(phrase), 4),
-                usage(written).bit_length() << 1 | (far == head),
-                form[first - 1] if first > low else 0,
-                form[first - 2] if first > low + 1 else 0,
-                form[last + 1] if last + 1 < high else 0,
+        first = phrase[0]
+        last, second, third, ending = phrase[-1], 0, 0, 0
+        words = _words(phrase, stop, head_last) if len(phrase) > 1 else phrase
+        if len(words) > 1:
+            far, second = words[-1], form[words[1]]
+            ending = number(
+                text[start[far] : end[far]][-3:].lower().encode("utf-8", "replace")[-3:]
             )
+            third = form[far] if len(words) > 2 else 0
+        head = words[0]
+        written = text[start[head] : end[head]].lower()
+        word = written.encode("utf-8", "replace")
+        low, high = bounds[document[first]], bounds[document[first] + 1]
+        values += (
+            number(word[-7:]),
+            number(word[:5], "little"),
+            ending,
+            form[head],
+            second,
+            third,
+            kind[head] << 8 | min(len(phrase), 4),
+            usage(written).bit_length() << 1 | (len(words) == 1),
+            form[first - 1] if first > low else 0,
+            form[first - 2] if first > low + 1 else 0,
+            form[last + 1] if last + 1 < high else 0,
         )
     return values
+
+
+def _words(phrase: Sequence[int], stop: memoryview, head_last: bool) -> Sequence[int]:
+    """The head of a phrase, and then the words that modify it. "Loss" heads "loss of smell"."""
+    words = []
+    for token in phrase[:LONGEST_PHRASE]:
+        if not stop[token]:
+            words.append(token)
+        elif head_last and words:
+            break
+    return (words[::-1] if head_last else words) or phrase[:1]
 
 
 @cache
