@@ -4,7 +4,8 @@ python benchmarks/readers.py [FORMAT ...]
 
 An export is a sample file's records repeated to about 1,000, and to ten times that. Articles are
 the sample files, read once and ten times. Times are CPU times; memory is how far the peak of a
-fresh process rises while it reads, after the reader has read the sample once.
+fresh process rises while it reads, after the reader has read the sample once. Articles take
+milliseconds, so each of their times is the best of three processes.
 """
 
 import gzip
@@ -143,9 +144,13 @@ def main() -> None:
         progress(kind)
         with tempfile.TemporaryDirectory() as folder:
             small, usual, large = (inputs(kind, scale, Path(folder)) for scale in (0, 1, 10))
-            records, seconds, memory = in_fresh_process(reading, small, usual)
-            _, seconds_large, memory_large = in_fresh_process(reading, small, large)
-            extraction = in_fresh_process(extracting, usual)
+            steps = (reading, small, usual), (reading, small, large), (extracting, usual)
+            runs = [
+                [in_fresh_process(*step) for step in steps]
+                for _ in range(3 if kind in FILES else 1)
+            ]
+        best = map(min, zip(*runs, strict=True))
+        (records, seconds, memory), (_, seconds_large, memory_large), extraction = best
         times = (seconds, seconds_large, extraction, f"{seconds / extraction:.2f}")
         rows.append((kind, f"{records:,}", *times, f"{memory:.0f}", f"{memory_large:.0f}"))
     header = ("Read, s", "×10, s", "Extract, s", "Read ÷ extract", "Memory, MB", "×10, MB")

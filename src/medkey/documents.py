@@ -59,9 +59,11 @@ class Document:
         fields: The ``(name, value)`` pairs of a table's row or a JSON object, in the file's order;
             empty for other formats. Names are as written, so they may repeat or be empty. Every
             row of a table has a pair for each header cell, then one with an empty name for each
-            surplus cell. Values are as typed: strings from CSV; also int, float, bool, date, time,
-            datetime and timedelta from XLSX; any JSON value from JSON. An empty cell is ``""``.
-        citation: For a bibliographic record, or a row with such columns; None for RIS input.
+            surplus cell, then ``sheet`` in a workbook of several. Values are as typed: strings from
+            CSV; also int, float, bool, date, time, datetime and timedelta from XLSX; any JSON value
+            from JSON. An empty cell is ``""``.
+        separator: For a row of CSV, what divides its cells.
+        citation: For a bibliographic record, or a row with such columns.
         ris: For RIS input, the record's own lines from ``TY`` to ``ER``, each ended by ``"\\n"``.
             The ``ER`` line is added if the file lacks it.
     """
@@ -83,6 +85,7 @@ class Document:
     fields: Fields = field(default=(), compare=False, repr=False)
     citation: Citation | None = field(default=None, compare=False, repr=False)
     ris: str | None = field(default=None, compare=False, repr=False)
+    separator: str = field(default="", compare=False, repr=False)
 
     @property
     def text(self) -> str:

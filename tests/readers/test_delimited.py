@@ -48,7 +48,14 @@ PROSE = "my secret is that it hurts " * 5
         (f"judul,cerita\nA,{PROSE}\n", "unclear whether 'cerita' belongs.*--text-column"),
         (f"{PROSE}\n{PROSE}\n", "add a header row"),
         ("1,secret\n2,secret\n", "add a header row"),
-        ("a1,my secret is gout\n", "the columns are 'a1' and 1 whose"),
+        ("Secret,my secret is gout\n", "add a header row"),
+        ("secret,2021-03-04\n", "add a header row"),
+        ("id,my secret is gout\n", "the columns are 'id' and 1 whose"),
+        ("judul,cerita\nDada,nyeri dada sejak tiga hari lalu\n", "unclear whether 'cerita'"),
+        (f"Description,Patient,Doctor\nIs it gout?,{PROSE},{PROSE}\n", "whether 'Patient'"),
+        (f"Pertanyaan,,\nNo,Nama,Cerita\n1,Ani,{PROSE}\n2,Dwi,{PROSE}", "whether column 3"),
+        (f"secret,question,{PROSE}\nsecret,answer,{PROSE}\n", "whether column 3"),
+        ("TITLE,secret\nAUTHOR NAMES,Lee,Tan\nABSTRACT,x\nDOI,y\n", "each field has a row"),
     ],
 )
 def test_an_unclear_table_lists_its_columns_and_quotes_no_text(read, table, message):
@@ -59,7 +66,7 @@ def test_an_unclear_table_lists_its_columns_and_quotes_no_text(read, table, mess
 
 def test_fields_lose_nothing(read):
     with pytest.warns(UserWarning, match="line 2: more cells"):
-        long, short = read("a.csv", "Title,x,x,,Tahun\nA,1,2,3,04/03/2021,5\nB\n")
+        long, short = read("a.csv", "Title,x,x,,Tahun\nA,1,2,3,04/03/2021,5\nB,\n")
     assert [name for name, _ in long.fields] == ["Title", "x", "x", "", "Tahun", ""]
     assert [value for _, value in long.fields] == ["A", "1", "2", "3", "04/03/2021", "5"]
     assert [value for _, value in short.fields] == ["B", "", "", "", ""]
@@ -116,3 +123,47 @@ def test_written_tables_are_read_back(read, texts, separator, above, quoting, en
     )
     found = read("a.csv", (above.format(separator) + out.getvalue()).encode(encoding))
     assert found == [Document(str(n), body=text) for n, text in enumerate(texts)]
+
+
+def test_a_line_break_without_quotes_is_mentioned(read):
+    with pytest.warns(UserWarning, match="line 2: fewer cells") as caught:
+        read("a.csv", "id,text,year\n1,Gout\nand fever,2020\n")
+    assert len(caught) == 1
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "judul,keluhan,pertanyaan",
+        "title,question,description",
+        "question,body,x",
+        "x,question,details",
+    ],
+)
+def test_a_question_and_its_details_are_both_read(read, header):
+    cells = [name.upper() for name in header.split(",")]
+    (row,) = read("a.csv", f"{header}\n{','.join(cells)}\n")
+    assert row.text.split() == [cell for cell in cells if cell != "X"]
+
+
+@pytest.mark.parametrize("other", ["clean_text", "answer", "concepts"])
+def test_a_copy_of_the_text_or_an_answer_is_no_doubt(read, other):
+    (row,) = read("a.csv", f"text,{other}\n{PROSE},{PROSE * (1 if '_' in other else 3)}\n")
+    assert row.text == PROSE.strip()
+
+
+@pytest.mark.parametrize(
+    ("header", "authors"),
+    [
+        ("UI,TI,AB,YR,AU", "Lee, K\nTan, A"),  # Ovid
+        ("key,title,abstract,year,authors", "Lee, K and Tan, A"),  # Rayyan
+        ("Key,Title,Abstract Note,Publication Year,Author", "Lee, K; Tan, A"),  # Zotero
+        ("Covidence #,Title,Abstract,Published Year,Authors", "Lee, K; Tan, A"),
+        ("PUI,Title,Abstract,Publication Year,Author Names", "Lee, K; Tan, A"),  # Embase
+        ("NCT Number,Study Title,Brief Summary,Year,Authors", "Lee, K; Tan, A"),
+    ],
+)
+def test_the_columns_of_other_tools(read, header, authors):
+    (row,) = read("a.csv", f'{header}\n7,Gout,It hurts.,2020,"{authors}"\n')
+    assert row == Document("7", "Gout", "It hurts.")
+    assert (row.year, row.citation.authors) == (2020, ("Lee, K", "Tan, A"))

@@ -166,3 +166,17 @@ def test_real_articles(shared):
         assert document.title.startswith(" ".join(entry["title"].split()))
         assert set(document.keyphrases) == {" ".join(k.split()) for k in entry["keyphrases"]}
         assert len(document.abstract) > 500
+
+
+@pytest.mark.parametrize("wrapper", ["<ref-list>{0}<ref-list>{0}</ref-list></ref-list>", "{0}"])
+def test_skipping_references_costs_no_article_or_line(wrapper):
+    references = wrapper.format('<ref id="a">\n<note>Lee</note></ref>' * 1500)
+    xml = "<pmc-articleset>" + article(body="<p>Gout</p>", after=f"<back>{references}</back>") * 3
+    assert [each.body for each in read_all(xml + "</pmc-articleset>")] == ["Gout"] * 3
+    with pytest.raises(InputError, match=f"at line {len(xml.splitlines())}$"):
+        read_all(xml + "</wrong>")
+
+
+def test_a_notice_in_an_abstract_is_left_out():
+    meta = "<abstract><p>Gout hurts.</p><p>© 2020 A Press.</p></abstract>"
+    assert read(article(meta)).abstract == "Gout hurts."

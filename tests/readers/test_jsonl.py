@@ -136,3 +136,8 @@ def test_a_text_is_kept_as_it_is_unless_it_is_laid_out_in_html():
     lines = [{"text": text}, {"text": f"<p>{text}</p>"}, {"abstract": "CO<sub>2</sub>"}]
     found = read("\n".join(map(json.dumps, lines)).encode())
     assert [each.text for each in found] == [text, "Hb <8 & low", "CO2"]
+
+
+def test_a_table_as_pandas_writes_it(read):
+    found = read("a.json", '{"title": {"0": "A", "1": "B"}, "abstract": {"0": "x", "1": null}}')
+    assert [(each.title, each.abstract) for each in found] == [("A", "x"), ("B", "")]

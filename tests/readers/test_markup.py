@@ -18,6 +18,9 @@ from medkey.readers.markup import plain, without_notices
         (r"$\beta$-catenin and $Ca^{2+}$", "β-catenin and Ca2+"),
         ("[No abstract available]", ""),
         ("N/A", ""),
+        ("<style>p {}</style><p><o:p>Gout</o:p><!-- x --><img src=a.png alt></p>", "Gout"),
+        ("<table><tr><td>Gout</td><td>toe</td></tr></table>", "Gout\ntoe"),
+        ("[b]Gout[/b][img]a.png[/img] in a [url=http://a.example]toe[/url]", "Gout in a toe"),
     ],
 )
 def test_what_a_person_sees(written, seen):
@@ -31,6 +34,7 @@ def test_what_a_person_sees(written, seen):
         "a<b and c>d, or x<i>y",
         "R&D, H&E; p&note q",
         "from $5 to $6",
+        "groups [a] and [b]",
         "Na",
         "No abstract reasoning was seen",
     ],
@@ -54,6 +58,11 @@ def test_escaped_text_comes_back(text):
         "{} This article is protected by copyright. All rights reserved.",
         "{} (PsycInfo Database Record (c) 2021 APA, all rights reserved)",
         "{}(ABSTRACT TRUNCATED AT 250 WORDS)",
+        "{} [ABSTRACT FROM AUTHOR] Copyright of Joints is the property of A Press.",
+        "{} Copyright of Joints is the property of A Press and may not be copied.",
+        "{} 2020 Example Ltd. All rights reserved.",
+        "{} Â© 2020 Example Ltd.",
+        "{} Published by A Press. This work is written by employees and is in the public domain.",
         "© 2016 Example Ltd. {}",
         "© 2016 Example Ltd {}",
         "© 2016 {}",
@@ -70,6 +79,8 @@ def test_notices_go(abstract):
     [
         "We gave the Pain Scale© to all. It worked.",
         "Groups: (a) 10 men, (b) 20 women. (c) 2000 children were added.",
+        "We used REDCap © 2019 to collect data. Risk fell.",
+        "We searched widely. Published by May 2020, 12 trials met the criteria.",
         "Sharing is hard. Copyright law limits it.",
     ],
 )

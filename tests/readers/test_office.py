@@ -53,10 +53,22 @@ def test_a_sheet_keeps_its_types_and_row_numbers(read, pack, name):
     assert repr(row.fields[-4:]) == repr(tuple(zip(POSTS[4], POSTS[6], strict=True)))
 
 
+def test_a_hidden_sheet_is_mentioned_if_it_has_a_text(read, pack):
+    parts = workbook(a=POSTS, old=POSTS, codes={1: ["Code"]})
+    for name in ("old", "codes"):
+        parts["xl/workbook.xml"] = parts["xl/workbook.xml"].replace(
+            f'name="{name}"', f'name="{name}" state="hidden"'
+        )
+    with pytest.warns(UserWarning, match="sheet old: it is hidden") as caught:
+        (row,) = read("a.xlsx", pack(parts))
+    assert (row.origin, len(caught)) == ("a.xlsx, row 6", 1)
+
+
 def test_every_sheet_with_a_text_is_read(read, pack):
     with pytest.warns(UserWarning, match="passed over a.xlsx, sheet notes"):
         found = read("a.xlsx", pack(workbook(notes={1: ["Query"]}, a=POSTS, empty={}, b=POSTS)))
     assert [row.origin for row in found] == ["a.xlsx, sheet a, row 6", "a.xlsx, sheet b, row 6"]
+    assert [row.fields[-1] for row in found] == [("sheet", "a"), ("sheet", "b")]
     with pytest.raises(InputError, match="the columns are 'Query'"):
         read("a.xlsx", pack(workbook(notes={1: ["Query"]})))
 

@@ -73,3 +73,10 @@ def test_a_note_that_is_no_article_loses_nothing(read):
     lines = ["Visit", "Chest pain", "Seen at the Hospital for a cough", "Summary", "Likely angina."]
     (document,) = read("a.md", "\n\n".join(lines))
     assert set(document.text.split("\n\n")) == set(lines) - {"Summary"}
+
+
+@pytest.mark.parametrize("items", ["<li>Lee</li>", "<li>Lee<ol><li>PubMed</li></ol></li>"])
+def test_what_follows_the_references_is_read(read, items):
+    references = f'<h2>References</h2><div class="ref-list"><ol>{items}</ol></div>'
+    (document,) = read("a.html", f"<h1>Gout</h1><p>It hurts.</p>{references}<h2>Doses</h2><p>Two.")
+    assert document.body == "It hurts.\n\nDoses\n\nTwo."

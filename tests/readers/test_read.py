@@ -179,3 +179,25 @@ def test_gzip_that_unpacks_too_far_is_refused(read, monkeypatch, name):
 def test_columns_are_named(wrong):
     with pytest.raises(UsageError, match="by its name"):
         medkey.read("x.csv", **wrong)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "instead"),
+    [
+        ("a.txt", "1. Joints. 2020.\n\nGout.\n\nPMID: 1 [Indexed]\n\n\n2. Joints.\n", '"PubMed"'),
+        ("a.txt", "1: Lee K. Gout. PMID:\r\n1; PMCID: PMC2.\r\n\r\n2: Tan A.", '"PubMed"'),
+        ("a.txt", "RECORD 1\nTITLE\n  Gout\nABSTRACT\n  It hurts.\n", "RIS"),
+        ("a.txt", "Database: Ovid\n\n<1>\nUI  - 1\nTI  - Gout\n", "RIS"),
+        ("a.txt", "Scopus\nEXPORT DATE: 1 May 2024\n\nLee K.\nGout\n", "RIS or CSV"),
+        ("a.xml", '<?xml version="1.0"?><xml><records><record/></records></xml>', "RIS"),
+        ("a.xls", "<html><table><tr><td>Title</td></tr></table></html>", "XLSX or DOCX"),
+    ],
+)
+def test_an_export_is_not_misread_as_one_text(read, name, content, instead):
+    with pytest.raises(InputError, match=f"not supported; save it as .*{instead}$"):
+        read(name, content)
+
+
+def test_a_numbered_list_is_a_text(read):
+    text = "1. Take allopurinol (PMID: 1).\nDrink water.\n2. Rest."
+    assert read("a.txt", text)[0].body == text

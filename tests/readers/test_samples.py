@@ -169,3 +169,12 @@ def test_labelled_posts(shared):
     for post in medkey.read(shared / "data" / "indonesian" / "chqa-dev.jsonl.gz"):
         assert post.label_error is None
         assert tuple(post.text[start:end] for start, end in post.spans) == post.keyphrases
+
+
+@pytest.mark.parametrize("name", ["PMC4562040", "PMC7717794"])
+def test_pdf_and_jats_give_mostly_the_same_top_five(files, name):
+    printed, marked = (
+        {phrase.text.lower() for phrase in medkey.extract(next(medkey.read(path)), top=5)}
+        for path in (files / "pdf" / f"{name}.pdf", files / "pdf" / f"{name}.xml")
+    )
+    assert len(printed & marked) >= 4

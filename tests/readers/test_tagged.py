@@ -103,3 +103,23 @@ def test_written_records_are_read_back(read, name, record, indent, records, gap,
 
     content = gap.join(record.format(*map(fold, texts)) for texts in records)
     assert [(each.title, each.abstract) for each in read(name, content.encode(encoding))] == records
+
+
+def test_ris_says_where_a_record_was_published(read):
+    tags = "A1  - Lee, K\nA1  - Tan, A\nJO  - J\nJF  - Joints\nVL  - 3\nSP  - 1\nEP  - 9"
+    (record,) = read("a.ris", f"TY  - CHAP\n{tags}\nDO  - 10.1000/x\nER  - \n")
+    assert record.citation == Citation(
+        "CHAP", ("Lee, K", "Tan, A"), "Joints", "3", "", "1-9", "10.1000/x"
+    )
+
+
+def test_a_line_of_an_abstract_is_not_taken_for_a_tag(read):
+    lines = "TY  - JOUR\nAB  - Tumours were\nER - negative, with\nOR - 1.2.\nKW - gout\nER -\n"
+    (record,) = read("a.ris", lines)
+    assert record.abstract == "Tumours were ER - negative, with OR - 1.2."
+    assert (record.keyphrases, record.ris) == (("gout",), lines)
+
+
+def test_ris_files_joined_without_a_line_end(read):
+    record = "TY  - JOUR\nTI  - Gout\nER  - "
+    assert [each.ris for each in read("a.ris", f"{record}\ufeff{record}\n")] == [f"{record}\n"] * 2

@@ -12,6 +12,8 @@ _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?=\D|$|[01]\d[0-3]\d(?!\d))")
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _DASH = re.compile(r" ?[-–—]+ ?")
 _SURNAME_AND_INITIALS = re.compile(r"[^,]+ [A-Z][A-Z.-]*,")
+_BETWEEN_NAMES = re.compile(r"[;\n]")
+_AND = re.compile(r"(?<!,) and ")
 _TYPES = {
     "CHAP": "chapter|section|incollection|inbook",
     "JOUR": "article|journal|review|letter|editorial|note|erratum",
@@ -39,7 +41,7 @@ def document_of(
         keyphrases=tuple(filter(None, [phrase.lstrip("*") for phrase in phrases])),
         origin=origin,
         year=year_of(values.get("year", "")),
-        citation=None if ris else citation,
+        citation=citation,
         ris=ris,
     )
 
@@ -51,7 +53,7 @@ def citation_of(values: Mapping[str, str], authors: Sequence[str] = ()) -> Citat
     pmid = pmid.removesuffix(".0")
     doi = _DOI.search(get("doi", ""))
     return Citation(
-        _type(get("type", "")) or ("JOUR" if journal else "GEN"),
+        get("ris_type") or _type(get("type", "")) or ("JOUR" if journal else "GEN"),
         tuple(authors) or _authors(get("authors", "")),
         journal or "",
         get("volume", ""),
@@ -76,6 +78,10 @@ def _type(description: str) -> str:
 
 
 def _authors(line: str) -> tuple[str, ...]:
-    """Semicolons divide names; commas do in "Lee K, Tan AB", but not in "Lee, K"."""
-    by_comma = ";" not in line and (line.count(",") > 1 or _SURNAME_AND_INITIALS.match(line))
-    return tuple(filter(None, map(str.strip, line.split("," if by_comma else ";"))))
+    """Semicolons, lines or "and" divide names; commas do in "Lee K, Tan AB", not in "Lee, K"."""
+    names = _BETWEEN_NAMES.split(line)
+    if len(names) == 1 and "," in line:
+        names = _AND.split(line)
+    if len(names) == 1 and (line.count(",") > 1 or _SURNAME_AND_INITIALS.match(line)):
+        names = line.split(",")
+    return tuple(filter(None, map(str.strip, names)))

@@ -10,16 +10,18 @@ from medkey.errors import InputError, UsageError
 _QUESTION = "question questiontext questionbody questioncontent pertanyaan isipertanyaan tanya"
 _NAMES = {
     "id": "id postid questionid recordid docid documentid articleid paperid threadid tweetid"
-    " idpertanyaan key eid utuniquewosid utuniqueid lensid pui accessionnumber centralid",
+    " idstr idpertanyaan idpost idpostingan key eid utuniquewosid utuniqueid lensid pui"
+    " accessionnumber centralid publicationid nctnumber covidence",
     "title": "title articletitle documenttitle primarytitle papertitle itemtitle posttitle"
-    " questiontitle threadtitle topictitle judul judulartikel judulpertanyaan judulpenelitian",
-    "abstract": "abstract abstracts abstracttext abstractnote abstrak intisari",
+    " questiontitle threadtitle topictitle studytitle judul judulartikel judulpertanyaan"
+    " judulpenelitian",
+    "abstract": "abstract abstracts abstracttext abstractnote briefsummary abstrak intisari",
     "body": f"body text fulltext selftext {_QUESTION} post posttext postbody postcontent content"
     " contents message tweet patientquestion isi teks konten isiartikel keluhan pesan postingan",
     "keywords": "keyphrases authorkeywords keywords keyword katakunci frasakunci manualtags",
-    "year": "year publicationyear pubyear yearpublished tahun tahunterbit tahunpublikasi"
-    " publicationdate datepublished dateofpublication pubdate published date createdat created"
-    " createdutc postedat postdate questiondate timestamp tanggal tgl waktu",
+    "year": "year publicationyear pubyear publishedyear yearpublished tahun tahunterbit"
+    " tahunpublikasi publicationdate datepublished dateofpublication pubdate published date"
+    " createdat created createdutc postedat postdate questiondate timestamp tanggal tgl waktu",
     "type": "documenttype publicationtype itemtype referencetype",
     "authors": "authors authornames author penulis pengarang",
     "journal": "journal sourcetitle journalbook journaltitle publicationtitle jurnal namajurnal",
@@ -62,15 +64,19 @@ _RANKED = {
     name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
 }
 _SPELLED_OUT = {tag.lower(): _NAMES[role].split()[0] for tag, role in WEB_OF_SCIENCE.items()}
+_SPELLED_OUT |= {"ui": "accessionnumber", "kw": "keywords", "yr": "year", "do": "doi"}  # Ovid
+_NUMERIC = re.compile(r"\d[\d\s:/.,TZ+-]*")
+_DETAILS = ("description", "deskripsi", "detail", "details")
 _PUNCTUATION = re.compile(r"[\W_]+")
 NOT_THE_TEXT = re.compile(
     r"answer|repl(y|ies)|respon|jawab|tanggapan|balasan|do[ck]t[oe]r|comment|komentar|note|catatan"
-    r"|reference|citation|affiliation|address|funding|author|term|keyphrase|keyword|reason|abstra",
+    r"|reference|citation|affiliation|address|funding|author|term|keyphrase|keyword|reason|abstra"
+    r"|advice|saran|solu[st]i|explanation|concept|^(medkey_)?(types|error)",
     re.IGNORECASE,
 )
 """Columns that may hold prose, but not the record's own."""
 
-_PROSE_WORDS = 20
+_SENTENCE_WORDS, _PROSE_WORDS, _MUCH_LONGER = 6, 20, 1.5
 _NAME_LENGTH, _NAME_WORDS = 60, 2
 
 
@@ -99,18 +105,23 @@ class Layout(NamedTuple):
 
     Attributes:
         roles: For each role that is present, its columns. The first that is filled in counts.
-        joined: Whether the user named the text's columns, so that all of a role's count.
+        joined: The roles all of whose columns count: each of the text's, if the user named them.
         missing: The names that the user gave and the record lacks.
     """
 
     names: tuple[str, ...]
     roles: dict[str, list[int]]
-    joined: bool
+    joined: tuple[str, ...]
     missing: tuple[str, ...]
 
     @property
     def has_text(self) -> bool:
         return not self.roles.keys().isdisjoint(TEXT_ROLES)
+
+    @property
+    def texts(self) -> list[int]:
+        """The columns that may be read as text."""
+        return [index for role in TEXT_ROLES for index in self.roles.get(role, ())]
 
     def check(self, noun: str) -> None:
         """Raise an InputError that lists the columns, unless all that is needed is there."""
@@ -126,22 +137,25 @@ class Layout(NamedTuple):
         """The names for a message; none if they look like a record, which is never quoted."""
         names = [name.strip() for name in self.names if name.strip()]
         shown = [repr(name) for name in names if _is_name(name)]
-        if not shown or (noun == "column" and any(map(str.isdecimal, names[:1]))):
-            return f"the {noun}s seem to have no names, so add a header row"
         others = len(names) - len(shown)
+        has_values = others or any(map(_NUMERIC.fullmatch, names))
+        if not shown or (noun == "column" and has_values and set(self.roles) <= set(TEXT_ROLES)):
+            return f"the {noun}s' names look like a record; if they are one, add a header row"
         more = f" and {others} whose names are too like a text to repeat" if others else ""
         return f"the {noun}s are {', '.join(shown)}{more}"
 
     def overlooked(self, rows: Sequence[Sequence[object]]) -> str | None:
-        """The name of a column of prose, where only a title would be read."""
-        if self.joined or "abstract" in self.roles or "body" in self.roles:
+        """How a message calls an unread column of prose beside a lone title or a shorter text."""
+        if self.joined == TEXT_ROLES or "abstract" in self.roles:
             return None
+        read = sum(_usual_words(rows, index) for index in self.texts)
+        least = max(_SENTENCE_WORDS, _MUCH_LONGER * read)
+        least = least if "body" in self.roles else min(least, _PROSE_WORDS)
         known = {index for indices in self.roles.values() for index in indices}
         for index, name in enumerate(self.names):
-            if index not in known and not NOT_THE_TEXT.search(name):
-                cells = [row[index] for row in rows if index < len(row) and row[index]]
-                if 2 * sum(map(_is_prose, cells)) > len(cells):
-                    return name
+            is_note = _is_name(name) and NOT_THE_TEXT.search(name)
+            if index not in known and not is_note and _usual_words(rows, index) >= least:
+                return repr(name) if name.strip() and _is_name(name) else f"column {index + 1}"
         return None
 
 
@@ -149,7 +163,7 @@ class Layout(NamedTuple):
 def layout_of(names: tuple[str, ...], columns: Columns = USUAL) -> Layout:
     """The layout of a header. Letter case, spaces and punctuation do not matter."""
     keys = list(map(key_of, names))
-    roles = _usual_roles(keys)
+    roles, joined = _usual_roles(keys)
     found = {name: _position(name, names, keys) for name in (*columns.text, columns.id) if name}
     if columns.text:
         usual = {index: role for role in TEXT_ROLES for index in roles.pop(role, ())}
@@ -159,7 +173,7 @@ def layout_of(names: tuple[str, ...], columns: Columns = USUAL) -> Layout:
     if columns.id and (index := found[columns.id]) is not None:
         roles["id"] = [index]
     missing = tuple(name for name, index in found.items() if index is None)
-    return Layout(names, roles, bool(columns.text), missing)
+    return Layout(names, roles, TEXT_ROLES if columns.text else joined, missing)
 
 
 def key_of(name: str) -> str:
@@ -173,7 +187,7 @@ def _position(name: str, names: tuple[str, ...], keys: list[str]) -> int | None:
     return keys.index(key) if (key := key_of(name)) and key in keys else None
 
 
-def _usual_roles(keys: list[str]) -> dict[str, list[int]]:
+def _usual_roles(keys: list[str]) -> tuple[dict[str, list[int]], tuple[str, ...]]:
     if "ti" in keys and "title" not in keys:  # two-letter tags, where ID means Keywords Plus
         ignored = "id" if "pt" in keys or "ut" in keys else ""
         keys = [_SPELLED_OUT.get(key, key) if key != ignored else "" for key in keys]
@@ -186,8 +200,12 @@ def _usual_roles(keys: list[str]) -> dict[str, list[int]]:
         roles.get(role, []).sort()
     body = roles.get("body", [])
     questions = [index for index in body if keys[index] in ("question", "pertanyaan")]
-    if "title" not in roles and 0 < len(questions) < len(body):  # a question, then its details
-        roles["title"], roles["body"] = questions, [each for each in body if each not in questions]
+    details = [index for index in body if index not in questions]
+    details = details or [index for index, key in enumerate(keys) if key in _DETAILS]
+    if questions and details:
+        if "title" in roles:
+            return roles | {"body": sorted([questions[0], details[0]])}, ("body",)
+        roles["title"], roles["body"] = questions, details
     for role, names in _LAST_RESORT.items():
         if role not in roles and "abstract" not in roles:
             indices = [keys.index(name) for name in names.split() if name in keys]
@@ -195,7 +213,7 @@ def _usual_roles(keys: list[str]) -> dict[str, list[int]]:
                 indices = [index for index in indices if not NOT_THE_TEXT.search(keys[index])]
             if indices and (role == "body" or "body" in roles):
                 roles[role] = indices
-    return roles
+    return roles, ()
 
 
 def _is_name(cell: str) -> bool:
@@ -203,5 +221,8 @@ def _is_name(cell: str) -> bool:
     return len(cell) <= _NAME_LENGTH and sum(map(str.islower, words[1:])) < _NAME_WORDS
 
 
-def _is_prose(cell: object) -> bool:
-    return isinstance(cell, str) and sum(map(str.islower, cell.split())) >= _PROSE_WORDS
+def _usual_words(rows: Sequence[Sequence[object]], index: int) -> int:
+    """How many words in lower case a column's median cell has, of those that are filled in."""
+    cells = [cell for row in rows for cell in row[index : index + 1] if cell]
+    counts = [sum(map(str.islower, c.split())) if isinstance(c, str) else 0 for c in cells]
+    return sorted(counts)[(len(counts) - 1) // 2] if counts else 0

@@ -24,6 +24,7 @@ class Format(NamedTuple):
         signature: A pattern for the start of content that is plainly of this format.
         has_columns: Whether the reader takes `columns` too.
         is_firm: Whether the extension is believed whatever the content looks like.
+        instead: For a refused format, what to save the file as, if not any supported one.
     """
 
     name: str
@@ -32,6 +33,7 @@ class Format(NamedTuple):
     signature: bytes | None = None
     has_columns: bool = False
     is_firm: bool = False
+    instead: str | None = None
 
 
 _PREAMBLE = rb"(?:[^\r\n]{0,300}+[\r\n]\s*+){0,12}?"
@@ -50,6 +52,7 @@ FORMATS = (
     Format("JSON Lines", ".jsonl .ndjson", "jsonl.json", has_columns=True, is_firm=True),
     Format("PubMed XML", "", "pubmed.pubmed", rb"(?s)<.{0,4000}?\bPubmed(Book)?Article(Set)?\b"),
     Format("HTML", ".html .htm .xhtml", "pages.html", _PROLOGUE + rb"(?i:<(!DOCTYPE )?html)"),
+    Format("EndNote", ".enw .enl", None, rb"%0 \w|<\?xml[^<]*<xml>\s*<records>", instead="RIS"),
     Format("JATS XML", ".xml .nxml", "jats.jats", rb"<(\?xml|(!DOCTYPE )?(pmc-)?article)"),
     Format("Markdown", ".md .markdown", "pages.markdown", is_firm=True),
     Format("MEDLINE", ".nbib .medline", "tagged.medline", _PREAMBLE + rb"PMID- ?\d|OWN - "),
@@ -64,15 +67,33 @@ FORMATS = (
     TABLE,
     Format("CoNLL", ".conll .iob .bio", "conll.conll", is_firm=True),
     Format("CoNLL-U", ".conllu", "conll.conllu", is_firm=True),
-    Format("EndNote", ".enw .enl", None, rb"%0 \w"),
+    Format(
+        "PubMed's Abstract and Summary",
+        "",
+        None,
+        rb"(?s)1[.:] .*?\bPMID:\s+\d[^\r\n]{0,80}[\r\n]\s*2[.:] ",
+        instead='the format "PubMed"',
+    ),
+    Format("Embase text", "", None, _PREAMBLE + rb"RECORD 1\s+TITLE\s", instead="RIS"),
+    Format(
+        "Ovid text",
+        ".ovd",
+        None,
+        _PREAMBLE + rb"<\d+\.? ?>\s+(VN  -|UI  -|Accession N|Unique Id)",
+        instead="RIS",
+    ),
+    Format("Scopus text", "", None, rb"Scopus\s+EXPORT DATE:", instead="RIS or CSV"),
     Format("RTF", ".rtf", None, rb"\{\\rtf"),
     Format("MHTML", ".mhtml .mht", is_firm=True),
-    Format("XLS and DOC", ".xls .doc", None, rb"\xd0\xcf\x11\xe0"),
-    Format("OpenDocument", ".ods .odt", is_firm=True),
+    Format("XLS and DOC", ".xls .doc", None, rb"\xd0\xcf\x11\xe0", instead="XLSX or DOCX"),
+    Format("OpenDocument", ".ods .odt", is_firm=True, instead="XLSX or DOCX"),
     Format("Archive", ".zip .tar .tgz .bz2 .xz .zst .7z", is_firm=True),
 )
 
 SUPPORTED = " or ".join(", ".join(kind.name for kind in FORMATS if kind.reader).rsplit(", ", 1))
+
+_LOOKALIKES = {("HTML", "JATS XML"), ("XLS and DOC", "HTML"), ("XLS and DOC", "JATS XML")}
+"""XHTML or a bare ``<article>`` is no JATS, and a table that a site calls XLS is no article."""
 
 _BY_EXTENSION = {extension: kind for kind in FORMATS for extension in kind.extensions.split()}
 
@@ -89,7 +110,8 @@ def reader_for(name: str, head: bytes, columns: Columns = USUAL) -> Reader:
     if not kind.is_firm:
         kind = _by_content(head, kind, columns)
     if kind.reader is None:
-        raise InputError(f"{name}: {kind.name} files are not supported; save it as {SUPPORTED}")
+        instead = kind.instead or SUPPORTED
+        raise InputError(f"{name}: {kind.name} files are not supported; save it as {instead}")
     module, function = kind.reader.split(".")
     reader = getattr(import_module(f"{__package__}.{module}"), f"read_{function}")
     return cast("Reader", partial(reader, columns=columns) if kind.has_columns else reader)
@@ -104,9 +126,9 @@ def _by_content(head: bytes, named: Format, columns: Columns) -> Format:
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
     matches = (kind for kind in FORMATS if kind.signature and re.match(kind.signature, start))
     kind = next(matches, None)
-    if named.name == "HTML" and (
-        kind is None or kind.name == "JATS XML"
-    ):  # XHTML, or a bare <article>
+    if kind is not None and (named.name, kind.name) in _LOOKALIKES:
+        return named
+    if named.name == "HTML" and kind is None:
         return named
     if named is TABLE:  # one of whose cells may hold a record of another format
         return TABLE if kind is None or _is_table(start, columns) else kind

@@ -11,6 +11,7 @@ from lxml.etree import _Element as Element
 from medkey.documents import SEPARATOR, Citation, Document
 from medkey.errors import InputError
 from medkey.readers.citations import citation_of, year_of
+from medkey.readers.markup import without_notices
 
 _CHUNK = 1 << 16
 _ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)(\w{1,32};)")
@@ -28,6 +29,7 @@ _LEFT_OUT = frozenset(
 _BLOCKS = frozenset(
     {"sec", "title", "p", "list", "list-item", "def-item", "term", "disp-quote", "boxed-text"}
 )
+_STYLES = frozenset({"italic", "bold", "sub", "sup"})
 _SIDE_ABSTRACT = re.compile(
     r"graphic|teaser|toc|highlight|pr[eé]cis|short|summary|synopsis|key.?(point|message)"
     r"|video|editor|author|plain|lay|significance",
@@ -46,7 +48,7 @@ _CITED = {
 _BREAK, _CITATION = "\x01", "\x02"
 _NUMBERED = re.compile(r"(?!.*\d{4})[\W\d]*+(?:(?<=\d)[a-z]\W*)?")  # not the year of "Lee, 2019"
 _CITATIONS = re.compile(r"\x02(?:[ ,;–—−‐-]*\x02)*")
-_CITATION_WITH_BRACKETS = re.compile(r" ?(?:[\[(] ?\x02 ?[\])]|\x02)")
+_BRACKETED = re.compile(r"\[ ?\x02 ?[\])]|\( ?\x02 ?[\])]")
 _KEYWORD_LINE = re.compile(r"key ?words?\s*:", re.IGNORECASE)
 
 
@@ -82,15 +84,27 @@ def _articles(stream: BinaryIO) -> Iterator[Element]:
         no_network=True,
         remove_comments=True,
         remove_pis=True,
+        collect_ids=False,
     )
     while chunk := stream.read(_CHUNK):
         while _CUT_ENTITY.search(chunk[-40:]) and (byte := stream.read(1)):
             chunk += byte
         try:
-            parser.feed(with_known_entities(chunk))
+            parser.feed(with_known_entities(_without_references(chunk)))
         finally:
             yield from (cast(Element, article) for _, article in parser.read_events())
     parser.close()
+
+
+def _without_references(chunk: bytes) -> bytes:
+    """Whole references go unparsed, being half of an article's tags. Their line ends stay."""
+    parts = chunk.split(b"ref-list")
+    for index, part in enumerate(parts):
+        start, end = part.find(b"<ref id="), part.rfind(b"</ref>")
+        if 0 <= start < end and part.find(b"</article>", start, end) < 0:
+            lines = b"\n" * part.count(b"\n", start, end)
+            parts[index] = part[:start] + b"<ref>" + lines + part[end:]
+    return b"ref-list".join(parts)
 
 
 def with_known_entities(xml: bytes) -> bytes:
@@ -161,7 +175,7 @@ def _abstract(abstracts: list[Element]) -> str:
     main = [each for each in abstracts if not _SIDE_ABSTRACT.search(each.get("abstract-type", ""))]
     # "summary" is a lay summary beside another abstract, but the main one when it stands alone.
     main += [each for each in abstracts if each.get("abstract-type") == "summary"]
-    return " ".join(_labelled(main[0])) if main else ""
+    return without_notices(" ".join(_labelled(main[0]))) if main else ""
 
 
 def _labelled(section: Element) -> Iterator[str]:
@@ -186,7 +200,8 @@ def _paragraphs(element: Element) -> list[str]:
     _collect(element, pieces)
     text = " ".join("".join(pieces).split())
     if _CITATION in text:
-        text = _CITATION_WITH_BRACKETS.sub("", _CITATIONS.sub(_CITATION, text))
+        text = _BRACKETED.sub(_CITATION, _CITATIONS.sub(_CITATION, text))
+        text = text.replace(" " + _CITATION, "").replace(_CITATION, "")
     paragraphs = (paragraph.strip() for paragraph in text.split(_BREAK))
     return [each for each in paragraphs if each and not _KEYWORD_LINE.match(each)]
 
@@ -198,6 +213,9 @@ def _collect(element: Element, pieces: list[str]) -> None:
         return
     tag = _tag(element)
     if tag in _LEFT_OUT:
+        return
+    if tag in _STYLES and not len(element):
+        pieces.append(element.text or "")
         return
     start = len(pieces)
     edge = _BREAK if tag in _BLOCKS else " " if tag == "break" else ""

@@ -45,7 +45,7 @@ def read_json(stream: BinaryIO, name: str, columns: Columns = USUAL) -> Iterator
         if is_first and (
             other := layout_of(tuple(record), columns).overlooked([[*record.values()]])
         ):
-            problem = f"{other!r} is not read as text; if it is, name it with --text-column"
+            problem = f"{other} is not read as text; if it is, name it with --text-column"
             warnings.warn(f"{name}: {problem}", stacklevel=2)
         is_first = False
         return from_record(record, origin, columns)
@@ -146,6 +146,9 @@ def _records(value: object, columns: Columns, depth: int = 0) -> list[object]:
     roles = layout.roles
     if not roles and len(value) > 1 and all(_is_record(each, columns) for each in cells):
         return [{"id": key} | each for key, each in value.items()]
+    by_column = [cell for cell in cells if isinstance(cell, dict) and "".join(cell).isdecimal()]
+    if layout.has_text and len(by_column) == len(cells):  # as pandas writes a table
+        return [{name: value[name].get(row) for name in value} for row in by_column[0]]
     found: list[object] = []
     for key, each in value.items():
         if roles and (NOT_THE_TEXT.search(key) or key in annotations.NAMES):

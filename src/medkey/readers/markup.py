@@ -10,11 +10,21 @@ _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z]\w{1,3
 
 # Only known names and well-formed attributes make a tag, so "Hb <8 and ferritin >10" has none.
 _REST = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*+"|'[^'<>]*+'|[^\s"'<>]++))*+\s*/?>"""
-_BLOCK = rf"</?(?:jats:)?(?:p|br|hr|div|li|[uo]l|sec|list(?:-item)?|blockquote|abstracttext){_REST}"
+_BLOCK = (
+    r"</?(?:jats:)?(?:p|br|hr|div|li|[uo]l|sec|list(?:-item)?|blockquote|abstracttext|pre"
+    rf"|t(?:able|head|body|[rdh])|html|body|figure|figcaption){_REST}"
+)
+_UNSEEN = re.compile(
+    r"<!--[^<>]*+>|<(script|style)\b[^<>]*+>[^<]*+</\1>|<img\s[^<>]*+>", re.IGNORECASE
+)
+_BBCODE = re.compile(
+    r"\[img\][^\[]*+|\[/?(?:[biu]|url|img|quote|color|size|font|center|spoiler|list)(?:=[^\[\]]*+)?\]",
+    re.IGNORECASE,
+)
 _BREAKS = re.compile(rf"(?:{_BLOCK}\s*)+", re.IGNORECASE)
 _LABEL = re.compile(rf"<((?:jats:)?title|h[1-6]){_REST}([^<>]*+)</\1>", re.IGNORECASE)
 _INLINE = re.compile(
-    r"</?(?:(?:mml|jats):[\w-]+|[abiu]|em|strong|su[bp]|inf|scp?|italic|bold|underline|span|font"
+    r"</?(?:(?:mml|jats|o):[\w-]+|[abiu]|em|strong|su[bp]|inf|scp?|italic|bold|underline|span|font"
     rf"|small|mark|code|img|h[1-6]){_REST}",
     re.IGNORECASE,
 )
@@ -30,7 +40,8 @@ _PLACEHOLDER_LENGTH = 60
 _SIGN = r"(?:©|Ⓒ|\([cC]\))"
 _YEAR = r"(?:19|20)\d\d\b"
 _OPENING = (
-    rf"(?:Crown )?(?i:copyright):? ?(?:{_SIGN}|{_YEAR}|The Author|by the [Aa]uthor)|©|Ⓒ"
+    rf"(?:Crown )?(?i:copyright):? ?(?:{_SIGN}|{_YEAR}|The Author|by the [Aa]uthor)|Â?©|Ⓒ"
+    r"|Copyright of .{1,200} is the property of"
     rf"|\([cC]\) ?(?:{_YEAR}[,.]?(?: [A-Z]| by |$)|The Author)"
     r"|Published (?:by|on behalf of) (?:the )?[A-Z]|This article is protected by copyright"
     r"|(?i:all rights reserved)|This is an [Oo]pen.[Aa]ccess article|Hak [Cc]ipta ?(?:©|\d)"
@@ -41,6 +52,7 @@ NOTICE = re.compile(_OPENING)
 _CLOSING = re.compile(
     rf"[.!?)\]\"”\n]\s?\s?(?P<notice>{_OPENING})"
     rf"| (?:Copyright )?© ?{_YEAR}|\((?i:psyc\w+ database record|abstract truncated)"
+    rf"|\[ABSTRACT FROM [A-Z]+\]|(?<=\. )(?:\? )?{_YEAR}[^.]{{1,80}}\.+ All rights reserved"
 )
 _SIGNS = (
     "©",
@@ -52,9 +64,21 @@ _SIGNS = (
     "Published",
     "This is an",
     "Record",
-    "TRUNC",
+    "ABSTRACT",
     "ipta",
 )
+_DOUBTFUL = (" ©", "Published", "(c)", "(C)")
+"""Openings that also stand within an abstract's own sentences."""
+
+_LEGAL = re.compile(
+    r"rights|copyright|licen[cs]|permi|behalf|reproduc|open.access|public domain"
+    r"|this (?:work|article)|droits|derechos|direitos",
+    re.IGNORECASE,
+)
+_OWN_WORD = re.compile(r" (?!(?:and|for|the|authors?|part|by|of|de|et|al)\b)[a-z]{2,}")
+_OWN_WORDS = 2, 8
+"""How many words in lower case make a sentence: with no legal word after them, and with one."""
+
 _CLOSING_LENGTH = 900
 _PSYCINFO = "(PsycInfo Database Record"  # a translation may follow it
 _OWNER = r"(?: (?:[A-Z(][\w&()+/'-]*,?|and|of|for|by|the|authors|et|&)){0,12}?"
@@ -72,8 +96,10 @@ def plain(text: str) -> str:
     if "$" in text:
         text = _FORMULA.sub(lambda formula: plain_latex(formula[0]), text)
     if "<" in text:
-        text = _BREAKS.sub("\n", _LABEL.sub(_label, text))
+        text = _BREAKS.sub("\n", _LABEL.sub(_label, _UNSEEN.sub("", text)))
         text = (_INLINE.sub("", text) if "</" in text else text).strip()
+    if "[/" in text:
+        text = _BBCODE.sub(lambda tag: "\n" * ("quote" in tag[0].lower()), text).strip()
     return "" if len(text) < _PLACEHOLDER_LENGTH and _PLACEHOLDER.fullmatch(text) else text
 
 
@@ -88,10 +114,18 @@ def without_notices(abstract: str) -> str:
         abstract = abstract[leading.end() :]
     abstract = abstract.partition(_PSYCINFO)[0].rstrip() if _PSYCINFO in abstract else abstract
     tail = abstract[-_CLOSING_LENGTH:]
-    if any(map(tail.__contains__, _SIGNS)) and (found := _CLOSING.search(tail)):
-        start = found.start("notice" if found["notice"] else 0)
-        return abstract[: len(abstract) - len(tail) + start].rstrip()
+    for found in _CLOSING.finditer(tail) if any(map(tail.__contains__, _SIGNS)) else ():
+        if _is_notice(notice := tail[found.start("notice" if found["notice"] else 0) :]):
+            return abstract[: -len(notice)].rstrip()
     return abstract
+
+
+def _is_notice(ending: str) -> bool:
+    """Whether it is one, unlike "REDCap © 2019 held the data" or "Published by May, 12 trials"."""
+    if not ending.startswith(_DOUBTFUL):
+        return True
+    claim = ending[: legal.start()] if (legal := _LEGAL.search(ending)) else ending
+    return len(_OWN_WORD.findall(claim)) < _OWN_WORDS[bool(legal)]
 
 
 def _character(entity: re.Match[str]) -> str:

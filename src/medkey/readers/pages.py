@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import BinaryIO
 
 from lxml import etree
@@ -24,6 +25,7 @@ from medkey.readers.spacing import one_line
 _UNSEEN = (
     *("head", "script", "style", "noscript", "template", "svg", "math", "iframe", "object"),
     *("nav", "aside", "dialog", "button", "select", "textarea", "label", "figure", "figcaption"),
+    "img",
 )
 _FURNITURE_TAGS = frozenset({"header", "footer", "table", "form", "pre", "address"})
 _FURNITURE = re.compile(
@@ -44,7 +46,12 @@ _BLOCKS = frozenset(
     }
 )
 _CITATION = re.compile(r"\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?")
-_EMPTIED = re.compile(r"[\[(][ ,;–-]*\x02[ ,;–\x02-]*[\])]|\x02(?:[,–-] ?\x02)*")
+_MARKS = r"[ ,;–-]*\x02[ ,;–\x02-]*[\])]"
+# Alternatives that each begin with one character are searched for several times faster.
+_EMPTIED = re.compile(rf"\[{_MARKS}|\({_MARKS}|\x02(?:[,–-] ?\x02)*")
+_REFERENCES = re.compile(
+    r"References</h\d>(?:\s*+<(?:div|section)[^<>]*+>)*+\s*+<([ou]l)\b[^<>]*+>"
+)
 _MAIN_SHARE, _MENU_SHARE = 0.8, 0.7
 _META = {
     "citation_title": "title",
@@ -68,14 +75,13 @@ _ENTRY = re.compile(r"^(title|abstract|keywords|date): *[|>]?-?(.*(?:\n[ \t-].*)
 
 def read_html(stream: BinaryIO, name: str) -> Iterator[Document]:
     """The article or post of a page, less the site around it."""
-    root = _parsed(joined(blocks_of(stream, name), name), name)
+    root = _parsed(_without_references(joined(blocks_of(stream, name), name)), name)
     tags: dict[str, list[str]] = {}
     for meta in root.iter("meta"):
         if content := meta.get("content", "").strip():
             tags.setdefault(meta.get("name", "").lower(), []).append(content)
     values = {role: tags[tag][0] for tag, role in reversed(_META.items()) if tag in tags}
     window_title = one_line(root.findtext("head/title", ""))
-    etree.strip_elements(root, *_UNSEEN, with_tail=False)
     blocks = _Page(root).blocks()
     title = one_line(plain(values.get("title", "")))
     document = manuscripts.document_of(blocks, name, title)
@@ -105,7 +111,6 @@ def read_markdown(stream: BinaryIO, name: str) -> Iterator[Document]:
             values[key] = one_line(value).strip("\"'[]")
     options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
     root = _parsed(pyromark.html(text, options=options), name)
-    etree.strip_elements(root, *_UNSEEN, with_tail=False)
     blocks = _Page(root, is_site=False).blocks()
     document = manuscripts.document_of(blocks, name, values.get("title", ""))
     listed = keywords.split(values.get("keywords", ""))
@@ -115,6 +120,15 @@ def read_markdown(stream: BinaryIO, name: str) -> Iterator[Document]:
         keyphrases=document.keyphrases or tuple(phrase.strip("\"'") for phrase in listed),
         year=citations.year_of(values.get("date", "")),
     )
+
+
+def _without_references(html: str) -> str:
+    """The list under the last such heading goes unparsed; it has a quarter of an article's tags."""
+    if found := _REFERENCES.match(html, max(html.rfind("References</h"), 0)):
+        end = html.find(f"</{found[1]}>", found.end())
+        if end > 0 and html.find(f"<{found[1]}", found.end(), end) < 0:
+            return html[: found.end()] + html[end:]
+    return html
 
 
 def _parsed(html: str, name: str) -> Element:
@@ -131,6 +145,7 @@ class _Page:
     """The blocks of a page's main part, which is where nearly all its paragraphs' text is."""
 
     def __init__(self, root: Element, is_site: bool = True) -> None:
+        etree.strip_elements(root, *_UNSEEN, with_tail=False)
         self._is_site = is_site
         self._blocks: list[Block] = []
         self._pieces: list[str] = []
@@ -142,7 +157,9 @@ class _Page:
         if not parents.total():  # text that only line breaks divide
             parents.update({each: len(each.text or "") for each in root.iter("div", "td", "pre")})
         for parent, weight in parents.items():
-            for element in () if parent is None else (parent, *parent.iterancestors()):
+            for element in (
+                (parent, *parent.iterancestors()) if weight and parent is not None else ()
+            ):
                 self._weights[element] += weight
         self._total = self._weights[root]
         self._title = heading = _title_heading(root) if is_site else None
@@ -163,22 +180,22 @@ class _Page:
                 if tag in _BLOCKS:
                     level = TITLE if element is self._title else _HEADINGS.get(tag, 0)
                     self._close(level, abstracts.pop())
-                if element.tail and element is not self._main:
-                    self._pieces.append(element.tail)
+                if (tail := element.tail) and element is not self._main:
+                    self._add(tail)
             elif tag in _BLOCKS:
                 self._close(0, abstracts[-1])
                 names = f"{element.get('class', '')} {element.get('id', '')}".lower()
-                is_part = 2 * self._weights[element] <= self._total
-                is_abstract = is_part and tag not in _HEADINGS and _ABSTRACT.search(names)
-                abstracts.append(abstracts[-1] or bool(is_abstract))
+                is_part = 2 * self._weights.get(element, 0) <= self._total
+                may_be_abstract = is_part and "abstra" in names and tag not in _HEADINGS
+                abstracts.append(abstracts[-1] or bool(may_be_abstract and _ABSTRACT.search(names)))
                 if is_part and element not in self._headed and _is_furniture(element, names):
                     walk.skip_subtree()
                 elif _is_bold(element):
                     self._pieces.append(_text(element))
                     self._close(PLAIN_HEADING, abstracts[-1])
                     walk.skip_subtree()
-                elif element.text:
-                    self._pieces.append(element.text)
+                elif text := element.text:
+                    self._add(text)
             elif tag in ("a", "sup") and self._is_mark(element):
                 self._pieces.append("\x02")
                 walk.skip_subtree()
@@ -186,6 +203,10 @@ class _Page:
                 self._pieces.append("\x01" if tag == "br" else element.text or "")
         self._close(0, False)
         return self._blocks
+
+    def _add(self, text: str) -> None:
+        if self._pieces or not text.isspace():
+            self._pieces.append(text)
 
     def _is_mark(self, element: Element) -> bool:
         """Whether a link or superscript is a numbered citation. A link's length is noted."""
@@ -229,11 +250,16 @@ def _without_citations(text: str) -> str:
 def _is_furniture(element: Element, names: str) -> bool:
     return bool(
         element.tag in _FURNITURE_TAGS
-        or (len(names) > 1 and _FURNITURE.search(names))
+        or (len(names) > 1 and any(map(_is_furniture_name, names.split())))
         or element.get("hidden") is not None
         or element.get("role") in ("navigation", "banner", "contentinfo", "dialog")
         or "display:none" in element.get("style", "").replace(" ", "")
     )
+
+
+@lru_cache(maxsize=1024)
+def _is_furniture_name(name: str) -> bool:
+    return _FURNITURE.search(name) is not None
 
 
 def _is_bold(element: Element) -> bool:

@@ -15,12 +15,15 @@ _BIBLIOGRAPHIC = frozenset({"authors", "journal", "doi", "pmid", "url"})
 _UNIX_TIMES = range(10**8, 4 * 10**9)
 
 
-def from_row(cells: Sequence[object], layout: Layout, origin: str, fields: Fields) -> Document:
+def from_row(
+    cells: Sequence[object], layout: Layout, origin: str, fields: Fields, separator: str
+) -> Document:
     """The Document of a row that has a cell for each of the layout's columns."""
     values = _values(cells, layout)
     title, abstract, body = [plain(values.get(role, "")) for role in TEXT_ROLES]
     phrases = keywords.split(plain(values["keywords"])) if "keywords" in values else ()
-    return _document(values, (title, without_notices(abstract), body), phrases, origin, fields)
+    texts = title, without_notices(abstract), body
+    return _document(values, texts, phrases, origin, fields, separator)
 
 
 def from_record(record: Mapping[str, object], origin: str, columns: Columns = USUAL) -> Document:
@@ -67,12 +70,20 @@ def _document(
     phrases: tuple[str, ...],
     origin: str,
     fields: Fields,
+    separator: str = "",
 ) -> Document:
     citation = None if _BIBLIOGRAPHIC.isdisjoint(values) else citation_of(values)
     identifier = values.get("id") or (citation and (citation.pmid or citation.doi))
     year = _year(values["year"]) if "year" in values else None
     return Document(
-        identifier or None, *texts, phrases, origin, year=year, fields=fields, citation=citation
+        identifier or None,
+        *texts,
+        phrases,
+        origin,
+        year=year,
+        fields=fields,
+        citation=citation,
+        separator=separator,
     )
 
 
@@ -84,7 +95,7 @@ def _values(cells: Sequence[object], layout: Layout) -> dict[str, str]:
             cell = cells[index]
             if text := cell.strip() if isinstance(cell, str) else _spelled(cell, role):
                 values[role] = values[role] + SEPARATOR + text if role in values else text
-                if not (layout.joined and role in TEXT_ROLES):
+                if role not in layout.joined:
                     break
     return values
 
@@ -111,7 +122,7 @@ def _filled(cells: Sequence[object], layout: Layout, role: str) -> list[object]:
 def _text(cells: Sequence[object], layout: Layout, role: str) -> str:
     """A JSON text with every character kept. A list of strings is its paragraphs."""
     texts = []
-    for cell in _filled(cells, layout, role)[: None if layout.joined else 1]:
+    for cell in _filled(cells, layout, role)[: None if role in layout.joined else 1]:
         if isinstance(cell, str):
             texts.append(cell)
         elif annotations.is_words(cell):

@@ -2,12 +2,13 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
 from medkey.documents import Document
 from medkey.errors import InputError
-from medkey.readers.columns import TEXT_ROLES, Columns, Layout, layout_of
+from medkey.readers.columns import Columns, Layout, layout_of
 from medkey.readers.records import broken, from_row
 
 HEAD_ROWS = 30
@@ -60,9 +61,12 @@ def check(header: Header, head: Sequence[Row], name: str) -> None:
         layout.check("column")
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    if (other := layout.overlooked([row.cells for row in head[header.position + 1 :]])) is not None:
+    below = [row.cells for row in head[header.position + 1 :]]
+    if 0 in layout.texts and len(layout_of(tuple(str(row[0]) for row in below)).roles) > 2:
+        raise InputError(f"{name}: each field has a row; export it with the fields in columns")
+    if other := layout.overlooked(below):
         raise InputError(
-            f"{name}: it is unclear whether {other!r} belongs to the text; "
+            f"{name}: it is unclear whether {other} belongs to the text; "
             f"{layout.listing('column')}; name each of the text's with --text-column"
         )
 
@@ -71,11 +75,12 @@ def documents_of(
     rows: Iterable[Row], layout: Layout, columns: Columns, place: str, separator: str = ""
 ) -> Iterator[Document]:
     """A Document for each row below the header. Its origin is `place` and the row's number."""
-    names, width = layout.names, len(layout.names)
-    texts = [index for role in TEXT_ROLES for index in layout.roles.get(role, ())]
+    names, width, texts = layout.names, len(layout.names), layout.texts
     # A row with too many cells has shifted somewhere, so what stands after its text is not trusted.
     shifted = layout_of(names[: max(texts + layout.roles.get("keywords", [])[:1]) + 1], columns)
-    warned = False
+    # A line break in a text without quotes leaves a row that stops at the text, or before it.
+    least = min(max(texts) + 2, max(index for index, name in enumerate(names, 1) if name.strip()))
+    doubts = {"more": "the separator", "fewer": "a line break"}
     for number, cells, problem in rows:
         origin = f"{place} {number}"
         if cells[0] == names[0] and tuple(cells) == names:  # joined files repeat their header
@@ -84,18 +89,17 @@ def documents_of(
             cells = _rejoined(cells, layout, max(texts), separator)
         fields = tuple(zip_longest(names, cells, fillvalue=""))
         if problem:
-            yield broken(origin, problem, fields=fields)
-        elif len(cells) <= width or is_blank(cells[width:]):
-            yield from_row([*cells, *[""] * (width - len(cells))], layout, origin, fields)
-        else:
-            if not warned:
-                warned = True
-                warnings.warn(
-                    f"{origin}: more cells than the header has, here and perhaps below; "
-                    "if a text holds the separator, put it in quotes",
-                    stacklevel=2,
-                )
-            yield from_row(cells, shifted, origin, fields)
+            yield replace(broken(origin, problem, fields=fields), separator=separator)
+            continue
+        is_long = len(cells) > width and not is_blank(cells[width:])
+        if (doubt := "more" if is_long else "fewer" * (len(cells) < least)) in doubts:
+            warnings.warn(
+                f"{origin}: {doubt} cells than the header has, here and perhaps below; "
+                f"if a text holds {doubts.pop(doubt)}, put it in quotes",
+                stacklevel=2,
+            )
+        padded = [*cells, *[""] * (width - len(cells))]
+        yield from_row(padded, shifted if is_long else layout, origin, fields, separator)
 
 
 def _rejoined(

@@ -65,6 +65,7 @@ _RIS = _Dialect(
     "TY",
     last="ER",
 )
+_ALWAYS_A_TAG = re.compile(r"ER -\s*$|TY|KW|AU|TI|PY|DO|UR")
 _MEDLINE = _Dialect(
     "MEDLINE",
     re.compile(
@@ -82,7 +83,18 @@ def _roles(**tags: str) -> dict[str, str]:
     return {tag: role for role, names in tags.items() for tag in names.split()}
 
 
-_RIS_ROLES = _roles(id="ID AN", title="TI T1 CT BT ST", year="PY Y1 DA", doi="DO")
+_RIS_ROLES = _roles(
+    id="ID AN",
+    title="TI T1 CT BT ST",
+    year="PY Y1 DA",
+    journal="JF T2 JO JA J2",
+    volume="VL",
+    issue="IS",
+    pages="SP",
+    last_page="EP",
+    doi="DO",
+    url="UR",
+)
 _MEDLINE_ROLES = _roles(
     pmid="PMID", title="TI BTI TT", year="DP", journal="JT TA", volume="VI", issue="IP", pages="PG"
 )
@@ -97,7 +109,9 @@ def read_ris(stream: BinaryIO, name: str) -> Iterator[Document]:
         lines = lines if "TY" in record.tags else "TY  - GEN\n" + lines
         lines = lines if "ER" in record.tags else lines + "ER  - \n"
         values["keywords"] = "\n".join(record.first("KW"))
-        yield document_of(values, record.origin, ris=lines)
+        values["ris_type"] = "".join(record.first("TY")).partition("\n")[0]
+        authors = "\n".join(record.first("AU", "A1")).splitlines()
+        yield document_of(values, record.origin, authors, ris=lines)
 
 
 def read_medline(stream: BinaryIO, name: str) -> Iterator[Document]:
@@ -128,9 +142,10 @@ def _records(stream: BinaryIO, name: str, dialect: _Dialect) -> Iterator[_Record
     lines: list[str] = []
     parts: list[str] = []  # the lines that continue the last value
     values: list[str] = []
-    origin, size, has_text = "", 0, False
-    for number, line in enumerate(lines_of(stream, name), 1):
-        if found := match(line):
+    origin, tag_line, size, has_text = "", "", 0, False
+    for number, line in _numbered(stream, name):
+        if (found := match(line)) and not (line[2:4] == " -" and _is_in_abstract(line, tag_line)):
+            tag_line = line
             if parts:
                 values[-1] = "\n".join([values[-1], *parts]).strip()
                 parts.clear()
@@ -163,6 +178,21 @@ def _records(stream: BinaryIO, name: str, dialect: _Dialect) -> Iterator[_Record
         yield _Record(origin, tags, lines)
     elif has_text and not origin:
         raise InputError(f"{name}: no line begins with a tag of {dialect.name}, such as {first}")
+
+
+def _numbered(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
+    """The lines. Where RIS files were joined, one's last line may run on into the next's first."""
+    for number, line in enumerate(lines_of(stream, name), 1):
+        if line.startswith("ER  -") and (cut := line.find("TY  -")) > 0:
+            yield number, "ER  - \n"
+            yield number, line[cut:]
+        else:
+            yield number, line
+
+
+def _is_in_abstract(line: str, tag_line: str) -> bool:
+    """Whether a line such as "ER - positive" goes on an abstract whose tag has its two spaces."""
+    return tag_line.startswith(("AB  -", "N2  -")) and not _ALWAYS_A_TAG.match(line)
 
 
 def _line(value: str) -> str:

@@ -5,6 +5,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, reduce
 from itertools import chain, islice
 
@@ -31,7 +32,8 @@ def documents_of(parts: dict[str, bytes], name: str, columns: Columns) -> Iterat
     _check_size(parts, name)
     unclear: list[InputError] = []
     is_read = False
-    for place, rows in _sheets(parts, name):
+    for title, is_visible, rows in _sheets(parts, name):
+        place = f"{name}, sheet {title}" if title else name
         head = list(islice(rows, tables.HEAD_ROWS))
         if not head:
             continue
@@ -39,18 +41,24 @@ def documents_of(parts: dict[str, bytes], name: str, columns: Columns) -> Iterat
         try:
             tables.check(header, head, place)
         except InputError as error:
-            unclear.append(error)
+            unclear += [error] * is_visible
+            continue
+        if not is_visible:
+            unclear.append(InputError(f"{place}: it is hidden; unhide it to have it read"))
             continue
         is_read = True
         below = chain(head[header.position + 1 :], rows)
-        yield from tables.documents_of(below, header.layout, columns, f"{place}, row")
+        for document in tables.documents_of(below, header.layout, columns, f"{place}, row"):
+            fields = (*document.fields, ("sheet", title))
+            yield replace(document, fields=fields) if title else document
     if unclear and not is_read:
         raise InputError(". ".join(map(str, unclear)))
     for problem in unclear:
         warnings.warn(f"passed over {problem}", stacklevel=2)
 
 
-def _sheets(parts: dict[str, bytes], name: str) -> Iterator[tuple[str, Iterator[Row]]]:
+def _sheets(parts: dict[str, bytes], name: str) -> Iterator[tuple[str, bool, Iterator[Row]]]:
+    """Each sheet's title (none for the only visible one), whether it is visible, and its rows."""
     checked = io.BytesIO()  # calamine is given only what was measured
     with zipfile.ZipFile(checked, "w") as archive:
         while parts:
@@ -59,15 +67,16 @@ def _sheets(parts: dict[str, bytes], name: str) -> Iterator[tuple[str, Iterator[
     try:
         book = load_workbook(checked)
         checked.close()
-        sheets = [
-            sheet.name
+        sheets = {
+            sheet.name: sheet.visible == SheetVisibleEnum.Visible
             for sheet in book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        ]
-        for title in sheets:
+            if sheet.typ == SheetTypeEnum.WorkSheet
+        }
+        for title, is_visible in sheets.items():
             sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-            place = f"{name}, sheet {title}" if len(sheets) > 1 else name
-            yield place, _rows(sheet.iter_rows() if sheet.start else iter(()))
+            is_alone = is_visible and sum(sheets.values()) == 1
+            rows = _rows(sheet.iter_rows() if sheet.start else iter(()))
+            yield "" if is_alone else title, is_visible, rows
     except CalamineError:
         raise InputError(f"{name}: the workbook is damaged") from None
 
