@@ -61,7 +61,7 @@ def test_a_table_comes_back_with_its_columns_and_keyphrases():
     done = run("a.csv", *columns, "-o", "b.csv")
     assert (done.exit_code, done.stderr) == (0, "medkey: 1 done, 1 empty, 0 failed\n")
     with Path("b.csv").open(encoding="utf-8-sig") as file:
-        assert [row[:5] for row in csv.reader(file)] == [
+        assert [row[:5] for row in csv.reader(file, delimiter=";")] == [
             ["no", "first", "second", "score", "keyphrases"],
             ["q1", "Gout flares", "Uric acid", "-2", "Gout flares"],
             ["q2", "", "", "'=A1", ""],

@@ -31,7 +31,7 @@ def test_text_stays_text(result, text):
 
 def test_values_keep_their_types(result):
     same = [-5, 0.25, True, 123456789012345, datetime(2020, 2, 29, 8, 30), time(8, 30)]
-    same += [timedelta(hours=30), "007", "250.00", "1e5", "1234567890123", "-0", "٣"]
+    same += [timedelta(hours=30), "007", "250.00", "1.234", "1e5", "1234567890123", "-0", "٣"]
     changed = [
         *[("2019", 2019), ("-3.5", -3.5), (date(2020, 2, 29), datetime(2020, 2, 29))],
         *[(10**17 + 1, "100000000000000001"), (float("nan"), "nan"), ("\ud800", r"\ud800")],

@@ -21,8 +21,11 @@ from medkey.writers.rows import EXCEL_CHARACTERS, EXCEL_ROWS, Cell, Layout, Row,
 
 _LONG_CELLS = "Long cells"
 
-_PLAIN_NUMBER = re.compile(r"(?!-0$|.{12})-?(?:0|[1-9][0-9]*)(?:\.[0-9]*[1-9])?")
-"""A number that Excel shows as it was written, unlike ``007``, ``250.00`` or a long identifier."""
+_PLAIN_NUMBER = re.compile(
+    r"(?!-0$|.{12}|-?[1-9][0-9]{0,2}\.[0-9]{3}$)-?(?:0|[1-9][0-9]*)(?:\.[0-9]*[1-9])?"
+)
+"""A number that Excel shows as it was written, unlike ``007``, ``250.00`` or a long identifier,
+and that means the same everywhere, unlike ``1.234``."""
 
 _EXACT_INTEGERS = 10**15
 _FIRST_YEAR = 1901  # Excel has no days before 1900, and miscounts in that year
