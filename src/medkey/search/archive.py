@@ -156,7 +156,7 @@ def _hits(
         return []
     weights = weigh(question, index.respell, settings)
     best = [hit for hit in index.best(weights, top + len(unwanted)) if hit[0] not in unwanted]
-    return [Hit(_record(database, number), score, weights) for number, score in best[:top]]
+    return [Hit(_record(database, number), score, weights.terms) for number, score in best[:top]]
 
 
 def _record(database: sqlite3.Connection, number: int) -> Record:

@@ -2,8 +2,9 @@
 
 import os
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
+from itertools import chain, starmap
 from pathlib import Path
 
 import Stemmer
@@ -12,6 +13,7 @@ import medkey
 from medkey.errors import MedkeyError
 from medkey.intake import BATCH_CHARACTERS, BATCH_DOCUMENTS
 from medkey.search.terms import FIELDS, STOP_WORDS, WORDS, Analysis, Term
+from medkey.search.weights import Weights
 
 try:
     import tantivy
@@ -26,6 +28,8 @@ Entry = tuple[int, str, str]
 
 _HEAP = 16_000_000
 _BLOCK = 1 << 20
+_PARTIAL = 0.5  # of its weight, for a word without the rest of its name
+_LESSER = 0.3  # of the lower score, of a concept and its name
 _SHORTEST_RESPELLED = 5
 _TRUSTED = 3  # letters at the start of a misspelt word
 
@@ -106,15 +110,31 @@ class Engine:
         index.config_reader("manual")
         self._schema, self._searcher = index.schema, index.searcher()
 
-    def best(self, weights: Mapping[Term, float], top: int) -> list[tuple[int, float]]:
-        """The numbers and scores of the best records that share more than stop words."""
-        terms = {term: Query.term_query(self._schema, *term, "freq") for term in weights}
-        content = [query for term, query in terms.items() if term[0] != STOP_WORDS]
+    def best(self, weights: Weights, top: int) -> list[tuple[int, float]]:
+        """The numbers and scores of the best records that share more than stop words.
+
+        A score is the weighted sum of the terms' BM25, except that a concept and its name's words
+        do not add up, and that a part of a name, such as the "attack" of "heart attack", counts less.
+        """
+
+        def scored(term: Term, share: float = 1) -> Query:
+            query = Query.term_query(self._schema, *term, "freq")
+            return Query.boost_query(query, weights.terms[term] * share)
+
+        def named(concept: Term, words: list[Term]) -> Query:
+            shares = [scored(word, _PARTIAL) for word in words]
+            whole = Query.boolean_query([(Occur.Must, scored(w, 1 - _PARTIAL)) for w in words])
+            name = scored(words[0]) if len(words) == 1 else _any([*shares, whole])
+            return Query.disjunction_max_query([name, scored(concept)], _LESSER)
+
+        taken = set(chain(weights.names, *weights.names.values()))
+        loose = [term for term in weights.terms if term not in taken]
+        content = [scored(term) for term in loose if term[0] != STOP_WORDS]
+        content += starmap(named, weights.names.items())
         if not content or not self._searcher.num_docs:
             return []
-        scored = [(Occur.Should, Query.boost_query(terms[t], w)) for t, w in weights.items()]
-        required = Query.boolean_query([(Occur.Should, query) for query in content])
-        query = Query.boolean_query([(Occur.Must, Query.const_score_query(required, 0)), *scored])
+        small = [(Occur.Should, scored(term)) for term in loose if term[0] == STOP_WORDS]
+        query = Query.boolean_query([(Occur.Must, _any(content)), *small])
         hits = self._searcher.search(query, min(top, self._searcher.num_docs), count=False).hits
         numbers = self._searcher.fast_field_values("number", [address for _, address in hits])
         return [(int(n or 0), score) for n, (score, _) in zip(numbers, hits, strict=True)]
@@ -127,6 +147,10 @@ class Engine:
         known = searcher.terms_with_prefix(WORDS, stem[:_TRUSTED])
         near = [(count, term) for term, count in known if _is_slip(stem, term)]
         return max(near)[1] if near else stem
+
+
+def _any(queries: "list[Query]") -> "Query":
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
 def _is_slip(one: str, other: str) -> bool:

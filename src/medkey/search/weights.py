@@ -1,14 +1,14 @@
-"""The weight of each term of a question. A record's score is the weighted sum of their BM25.
+"""How much each word and concept of a question weighs.
 
 A word weighs 1 + emphasis × importance × n, in a question of n distinct words: the longer the
-story, the more its keyphrases must stand out. A concept takes its share from each word of its name.
+story, the more its keyphrases must stand out.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from medkey.search.question import Question
-from medkey.search.terms import CONCEPTS, WORDS, Term
+from medkey.search.terms import CONCEPTS, STOP_WORDS, WORDS, Term
 from medkey.text.language import load_language
 
 
@@ -16,31 +16,42 @@ class Settings(NamedTuple):
     """The ranking's settings; ``benchmarks/search.py`` chooses them by cross-validation.
 
     Attributes:
-        concept: Above a third, a synonym of "heart attack" weighs more than "attack" does.
+        synonym: What a concept weighs, as a share of the words that the question names it with.
         stop_word: What a stop word weighs. "Why" and "after" tell similar questions apart.
     """
 
     emphasis: float = 0.05
-    concept: float = 0.35
+    synonym: float = 0.6
     stop_word: float = 0.4
 
 
-def weigh(
-    question: Question, respell: Callable[[str], str], settings: Settings
-) -> dict[Term, float]:
+class Weights(NamedTuple):
+    """What to search for.
+
+    Attributes:
+        terms: The weight of every term.
+        names: For each concept, the words that the question names it with.
+    """
+
+    terms: dict[Term, float]
+    names: dict[Term, list[Term]]
+
+
+def weigh(question: Question, respell: Callable[[str], str], settings: Settings) -> Weights:
     """The weights. `respell` is given the stem of each word that medkey has never seen."""
     size = len({stem for part in question.parts for stem in part.stems})
     usage = load_language(question.language).usage
-    weights: dict[Term, float] = {}
-    for part in (*question.parts, *question.alternatives):
-        weight = 1 + settings.emphasis * part.importance * size
-        own = {term: weight if term[0] == WORDS else settings.stop_word for term in part.terms}
+    weights = Weights({}, {})
+    for part in sorted((*question.parts, *question.alternatives), key=lambda p: -p.importance):
+        weight, stems = 1 + settings.emphasis * part.importance * size, part.stems
+        if not part.concept and not usage(question.text[slice(*part.span)].lower()):
+            stems = list(map(respell, stems))
+        words = [(WORDS, stem) for stem in stems]
+        own = {term: settings.stop_word for term in part.terms if term[0] == STOP_WORDS}
+        own |= dict.fromkeys(words, weight)
         if part.concept:
-            own |= {(WORDS, stem): weight * (1 - settings.concept) for stem in part.stems}
-            own[CONCEPTS, part.concept.id] = weight * settings.concept * max(len(part.stems), 1)
-        elif part.stems and not usage(question.text[slice(*part.span)].lower()):
-            own = {(WORDS, respell(part.stems[0])): weight}
+            own[CONCEPTS, part.concept.id] = weight * settings.synonym * max(len(words), 1)
+            weights.names.setdefault((CONCEPTS, part.concept.id), words)
         for term, value in own.items():
-            if value > weights.get(term, 0):
-                weights[term] = value
+            weights.terms.setdefault(term, value)
     return weights
