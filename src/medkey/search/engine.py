@@ -113,8 +113,8 @@ class Engine:
     def best(self, weights: Weights, top: int) -> list[tuple[int, float]]:
         """The numbers and scores of the best records that share more than stop words.
 
-        A score is the weighted sum of the terms' BM25, except that a concept and its name's words
-        do not add up, and that a part of a name, such as the "attack" of "heart attack", counts less.
+        A score is the weighted sum of the terms' BM25. But a concept and its name's words do not
+        add up, and a part of a name, such as the "attack" of "heart attack", counts less.
         """
 
         def scored(term: Term, share: float = 1) -> Query:

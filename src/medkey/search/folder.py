@@ -159,9 +159,8 @@ class Folder:
         """For a path that has no records: it must be an empty folder."""
         if not self.path.is_dir():
             raise UsageError(f"{self.name} is a file, and an archive is a folder")
-        names = {path.name for path in self.path.iterdir()} - {DATABASE, f"{DATABASE}-journal"}
-        if names:
-            raise self._damaged() if any(n.startswith(_INDEX) for n in names) else self._other()
+        if {path.name for path in self.path.iterdir()} - {DATABASE, f"{DATABASE}-journal"}:
+            raise self._other()
 
     def _delete_unused(self, database: sqlite3.Connection, folders: Iterable[Path]) -> None:
         for folder in set(folders) - {self.index(database)}:
@@ -186,6 +185,8 @@ class Folder:
         return UsageError(f"there is no archive at {self.name}: make one with medkey index")
 
     def _other(self) -> MedkeyError:
+        if any(self.path.glob(f"{_INDEX}*")):
+            return self._damaged()
         return UsageError(
             f"{self.name} holds something else: name an archive, or for a new one an empty folder"
         )

@@ -79,7 +79,8 @@ class Hit:
         """Where the question's words and concepts stand, in order."""
         analysis = Analysis([self.document.text], self._record.language)
         tokens, wanted = analysis.tokens, self._weights
-        found = [(each.span, (CONCEPTS, each.concept.id)) for each in analysis.mentions[0]]
+        mentions = analysis.mentions[0] + analysis.implied[0]
+        found = [(each.span, (CONCEPTS, each.concept.id)) for each in mentions]
         found += [
             (tokens.span(0, at, at + 1), (WORDS, stem))
             for at, stem in enumerate(analysis.stems)

@@ -14,7 +14,7 @@ from medkey.meaning.negation import denied
 from medkey.meaning.reading import token_runs
 from medkey.methods import AUTO, LANGUAGES
 from medkey.results import Concept, Keyphrase
-from medkey.search.terms import STOP_WORDS, WORDS, Analysis, Term
+from medkey.search.terms import CONCEPTS, STOP_WORDS, WORDS, Analysis, Term
 
 MAX_CHARACTERS = 10_000
 
@@ -26,6 +26,7 @@ class Part(NamedTuple):
     """The name of a concept, or one word outside any.
 
     Attributes:
+        terms: Its words, and the diseases that are named inside it.
         phrase: The best keyphrase that it lies in, counted from the focus.
         importance: That keyphrase's score, and more for the focus; zero outside keyphrases.
     """
@@ -136,7 +137,9 @@ def _parts(reading: Analysis, unwanted: Mask) -> list[Part]:
     parts, bounds = [], [0]
     while (start := bounds[-1]) < len(tokens):
         end, concept = named.get(start, (start + 1, None))
-        parts.append(Part(tokens.span(0, start, end), terms[start:end], concept))
+        span = tokens.span(0, start, end)
+        implied = [(CONCEPTS, each.concept.id) for each in reading.implied[0] if each.span == span]
+        parts.append(Part(span, (*terms[start:end], *implied), concept))
         bounds.append(end)
     for at in denied(tokens, np.array(bounds[:-1]), np.array(bounds[1:])).nonzero()[0].tolist():
         unwanted[slice(*parts[at].span)] = True

@@ -11,6 +11,9 @@ from medkey.search.question import Question
 from medkey.search.terms import CONCEPTS, STOP_WORDS, WORDS, Term
 from medkey.text.language import load_language
 
+_IMPLIED = 0.3
+"""What a disease inside a longer name weighs, as a share of one of the name's words."""
+
 
 class Settings(NamedTuple):
     """The ranking's settings; ``benchmarks/search.py`` chooses them by cross-validation.
@@ -47,11 +50,12 @@ def weigh(question: Question, respell: Callable[[str], str], settings: Settings)
         if not part.concept and not usage(question.text[slice(*part.span)].lower()):
             stems = list(map(respell, stems))
         words = [(WORDS, stem) for stem in stems]
-        own = {term: settings.stop_word for term in part.terms if term[0] == STOP_WORDS}
+        others = {STOP_WORDS: settings.stop_word, CONCEPTS: weight * _IMPLIED}
+        own = {term: others[term[0]] for term in part.terms if term[0] != WORDS}
         own |= dict.fromkeys(words, weight)
         if part.concept:
             own[CONCEPTS, part.concept.id] = weight * settings.synonym * max(len(words), 1)
             weights.names.setdefault((CONCEPTS, part.concept.id), words)
         for term, value in own.items():
-            weights.terms.setdefault(term, value)
+            weights.terms[term] = max(value, weights.terms.get(term, 0))
     return weights
