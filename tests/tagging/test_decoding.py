@@ -1,6 +1,7 @@
 from itertools import pairwise, product
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -75,6 +76,52 @@ def test_a_phrase_that_occurs_only_inside_another_is_dropped():
 def test_an_abbreviation_brings_its_long_form():
     (phrase,) = chosen("I have multiple myeloma (MM). Does MM relapse?", (6, 7, 0.9))
     assert (phrase.text, phrase.abbreviation, len(phrase.spans)) == ("multiple myeloma", "MM", 3)
+
+
+def test_no_phrase_crosses_a_bullet_an_arrow_or_an_emoji():
+    for gap in ("\n- ", "-> ", "😭- ", "{- ", " /\n", " - ", " / "):
+        text, whole = f"mual{gap}pusing", gap in (" - ", " / ")
+        assert labelled(text, "BI") == ([text] if whole else ["mual", "pusing"])
+        passages = next(passages_of(tokenize([text], "id")))
+        start, end, *_ = decoding.from_spans(np.ones((2, decoding.WIDEST, 2)), passages, 0.5)
+        assert ((0, 2) in zip(start, end, strict=True)) == whole
+
+
+@given(st.integers(2, 9), st.integers(0, 7))
+def test_the_spans_of_a_phrase_never_overlap_and_hold_the_marked_one(words, at):
+    at %= words - 1
+    (phrase,) = chosen("pain " * words, (at, at + 2, 0.9))
+    assert (5 * at, 5 * at + 9) in phrase.spans
+    assert all(a[1] < b[0] for a, b in pairwise(phrase.spans))
+
+
+def test_a_runaway_span_or_token_is_no_phrase():
+    assert chosen("chest pain " * 50, (0, 100, 0.9)) == chosen("a" * 999, (0, 1, 0.9)) == ()
+
+
+def test_courtesies_alone_are_no_phrase():
+    text = "Good morning dear doctor, morning sickness, DR, kind regards"
+    found = chosen(text, (0, 2, 0.9), (2, 4, 0.9), (4, 6, 0.8), (6, 7, 0.7), (7, 9, 0.9))
+    assert [phrase.text for phrase in found] == ["morning sickness", "DR"]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Regards John", False),
+        ("Kind regards,\nMary J. Smith", False),
+        ("Thank you very much. Anna", False),
+        ("Thanks to Ozempic", True),
+        ("Thanks. Is it Lupus", True),
+        ("Thanks. Lupus?", True),
+        ("Thanks. HIV", True),
+        ("With regards to my rash", True),
+    ],
+)
+def test_a_signature_is_no_phrase(text, shown):
+    tokens = tokenize([text])
+    first = tokens.parted[:-1].nonzero()[0][-1]
+    assert bool(chosen(text, (first, len(tokens), 0.9))) == shown
 
 
 def test_stop_words_and_numbers_alone_are_no_phrase():

@@ -20,6 +20,7 @@ _TOKENS_AT_ONCE = 16_384
 MARKS = (".!…", "?", ",;", f"{HYPHENS}–", "/&", "([", ")]", ":")
 """The kinds of punctuation that a tagger tells apart, whatever spaces stand around them."""
 _FULL_STOP, _HYPHEN, _SLASH = 1, 1 << 3, 1 << 4
+_SPACES = {" ", "\xa0"}
 _MARK = np.zeros(ord("…") + 2, np.uint8)
 for _bit, _characters in enumerate(MARKS):
     _MARK[[ord(character) for character in _characters]] = 1 << _bit
@@ -90,7 +91,7 @@ class Passages:
 
     @lazy
     def cut(self) -> Mask:
-        """For each link, whether no phrase crosses it: any punctuation but " - " and " / "."""
+        """For each link, whether it ends a run: any punctuation but a short gap with - or /."""
         cut: Mask = self.link >= links.SENTENCE
         paused = (self.link[1:] == links.PAUSE).nonzero()[0]
         start, end = self.tokens.start[self.at], self.tokens.end[self.at]
@@ -98,6 +99,18 @@ class Passages:
         spaced = ((marks == _HYPHEN) | (marks == _SLASH)) & (start[paused + 1] - end[paused] == 3)
         cut[paused[~spaced] + 1] = True
         return cut
+
+    @lazy
+    def barred(self) -> Mask:
+        """For each link, whether no phrase is shown across it: any punctuation but " - " and " / ".
+
+        Unlike `cut`, which the networks learned with, it tells those from a bullet or an arrow.
+        """
+        barred, text = self.cut.copy(), self.tokens.text
+        open_ = ((self.link == links.PAUSE) & ~barred).nonzero()[0]
+        gaps = self.tokens.end[self.at][open_ - 1].tolist()
+        barred[open_] = [not {text[at], text[at + 2]} <= _SPACES for at in gaps]
+        return barred
 
     @lazy
     def parted(self) -> Mask:

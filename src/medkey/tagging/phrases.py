@@ -9,10 +9,10 @@ import numpy as np
 from medkey.arrays import Hashes, Indices, find, totals
 from medkey.results import Keyphrase
 from medkey.tagging.decoding import Proposals
+from medkey.tagging.screening import screened
 from medkey.text import links
 from medkey.text.abbreviations import find_definitions
 from medkey.text.hashing import RunHasher
-from medkey.text.pieces import Kind
 from medkey.text.tokens import Tokens
 
 _SPELLINGS_COMPARED = 5
@@ -41,7 +41,7 @@ def choose(
         pair: Whether a long form and the abbreviation that the text defines for it are one entry.
     """
     hasher = RunHasher(tokens.form)
-    phrases = _taken(tokens, hasher, proposals, threshold)
+    phrases = _taken(tokens, hasher, screened(tokens, proposals), threshold)
     found: list[list[Keyphrase]] = [[] for _ in tokens.sizes]
     if phrases:
         definitions = _definitions(tokens, hasher, phrases) if pair else []
@@ -64,10 +64,8 @@ def _taken(
     tokens: Tokens, hasher: RunHasher, proposals: Proposals, threshold: float
 ) -> dict[int, _Phrase]:
     start, end, belief, score = proposals
-    content = totals(~tokens.stop & (tokens.kind != Kind.NUMBER), np.intp)
     columns = (start, end, belief, score, _keys(tokens, hasher, start, end), tokens.document[start])
     order = np.argsort(-belief, kind="stable")
-    order = order[(content[end] > content[start])[order]]
     phrases: dict[int, _Phrase] = {}
     used, answered = bytearray(len(tokens)), set()
     for first, after, believed, scored, key, text in zip(
@@ -111,7 +109,18 @@ def _find_occurrences(tokens: Tokens, hasher: RunHasher, phrases: dict[int, _Phr
     for key, *span in zip(wanted[at].tolist(), start[at].tolist(), end[at].tolist(), strict=True):
         phrases[key].spans.append((span[0], span[1]))
     for phrase in phrases.values():
-        phrase.spans = sorted({*phrase.spans, *phrase.chosen})
+        phrase.spans = _apart([*phrase.chosen, *phrase.spans])
+
+
+def _apart(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Sorted, less each that overlaps an earlier one of the list, as in "pain pain pain"."""
+    used: set[int] = set()
+    kept = []
+    for span in spans:
+        if used.isdisjoint(covered := range(*span)):
+            used.update(covered)
+            kept.append(span)
+    return sorted(kept)
 
 
 def _merge(tokens: Tokens, phrases: dict[int, _Phrase], long: int, short: int) -> None:

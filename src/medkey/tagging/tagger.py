@@ -16,15 +16,18 @@ from medkey.documents import Document
 from medkey.findings import Findings
 from medkey.networks import Network
 from medkey.results import Keyphrase
-from medkey.storage import Model
+from medkey.storage import BUNDLED, Model
 from medkey.tagging import decoding, phrases, vocabulary
 from medkey.tagging.decoding import Proposals
-from medkey.tagging.features import LEARNED, Features, Lexicon, Tagging
+from medkey.tagging.features import LEARNED, PAPER, POST, Features, Lexicon, Tagging
 from medkey.tagging.passages import Passages, passages_of
 from medkey.text import links
 from medkey.text.tokens import Tokens, tokenize
 
 LEXICON_FILES = (*vocabulary.FILES, "dictionary")
+_HEADS = ("softmax", "crf", "span")
+_TRIAL = "A qzxv trial, of the model."
+"""What a user's model reads as it loads, so that a wrong manifest is not blamed on a post."""
 _FAINTEST = 0.03
 """The belief below which even a post's best span is not shown."""
 _QUERY = 3
@@ -42,9 +45,20 @@ class Tagger:
         self._blocks: list[str] = model.parameters["blocks"]
         self._head: str = model.parameters["head"]
         self._threshold: float = model.parameters.get("threshold", 0)
-        self._transitions = model.array("transitions") if self._head == "crf" else None
-        self._network = Network(model.path("network").read_bytes())
-        self.lexicon = open_lexicon(model)
+        known = self._head in _HEADS and {*self._blocks} <= {*PAPER, *POST}
+        has_transitions = "transitions" in model.files
+        if not known or has_transitions != (self._head == "crf") or not 0 <= self._threshold <= 1:
+            raise ValueError("the parameters are not a tagger's")
+        self._transitions = model.array("transitions") if has_transitions else None
+        try:
+            self._network = Network(model.path("network").read_bytes())
+            self.lexicon = open_lexicon(model)
+            if model.folder.parent != BUNDLED:
+                self.propose(tokenize([_TRIAL], self.language))
+        except (OSError, MemoryError):
+            raise
+        except Exception as error:  # onnxruntime's errors have no narrower base
+            raise ValueError("the files do not fit the parameters") from error
 
     def find(
         self, documents: Sequence[Document], *, top: int | None, explain: bool, thorough: bool
