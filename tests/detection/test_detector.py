@@ -39,6 +39,7 @@ Metformin 是什么 | SARS-CoV-2 Omicron 感染 | 두통이 있어요
 dolor de cabeza | mal de tête | Fieber, Husten, Kopfschmerzen | Asthme et allergie
 Infection à VIH | Paracetamol e ibuprofeno en niños | Warfarin erhöht das Blutungsrisiko.
 La warfarine augmente le risque hémorragique. | Aspirina previene infartos.
+Hepatitis crónica | Syndrome métabolique | Cancer colorectal métastatique
 """
 ENGLISH = """
 de novo | in vitro | lupus erythematosus | Staphylococcus aureus | anorexia nervosa
@@ -70,6 +71,7 @@ Indonesia | Malaria in Papua, Indonesia
 il-6 il-6 il-10 | LAMA and LABA | Pel-Ebstein fever | iStent | BIVA
 Na 140, K 4.1, Cl 101, Ca 9.1, Mg 2, Cr 1.1 | Sig: 1 tab po bid prn, ac et hs | als des
 Juan García1, María López2, José Hernández1,3 and Lucía Pérez*
+leg pian | abdominal pian | bonne graft | hopital bed | purée diet | kienböck disease | löfgren
 """
 INDONESIAN = """
 nyeri dada | batuk | MUAL | APA ITU TBC | sakit kepala | demam | obat maag

@@ -43,6 +43,11 @@ class Lexicon:
         slots = gram_slots(word)
         return guessed(*(sum(map(row.__getitem__, slots)) * GRAM_UNIT for row in self._grams))
 
+    def is_common(self, word: str) -> bool:
+        """Whether a word is known, and is far commoner in English than in Indonesian."""
+        known = self._find(word)
+        return known is not None and known.indonesian < _LEAST_GUESSED and known.foreign <= 0
+
     def is_english(self, first: str, second: str) -> bool:
         """Whether two words make a term of English, as "de novo" does."""
         return self._find(f"{first} {second}") is not None

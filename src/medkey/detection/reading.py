@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from itertools import starmap
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from medkey.detection import UNSUPPORTED
@@ -14,6 +14,11 @@ _CLEAR = 6.0
 """The lead, in nats, that puts a language beyond doubt."""
 _ENGLISH_PRIOR = 2.1
 _FOREIGN_PER_WORD = 0.8
+_ACCENT = 4.0
+"""What an accent adds to the lean of a word that English does not have."""
+_LONGEST_LOAN = 6  # English keeps the accents of short words: "purée"
+_SLIP_COMPANY = 2.0
+"""The most that a text's other words may lean to a foreign language, if one is a typing error."""
 _FEWEST = 6
 """Fewer letters may be an acronym or a brand, whatever they mean elsewhere."""
 
@@ -101,14 +106,17 @@ def _weigh(words: list[str], lexicon: Lexicon) -> Reading:
         lean = lexicon.lean(lowered[at])
         if max(lean) > 0:
             lean = _discounted(lean, word, at == 0, shouted)
+            if len(words) > 1 and _has_foreign_accent(word, lean, lexicon):
+                lean = Lean(lean.indonesian, lean.foreign + _ACCENT)
         if max(lean) <= 0 or not _in_english_term(lowered, at, lexicon):
             leans.setdefault(lowered[at], lean)  # a repeat is no new evidence
     indonesian = sum(lean.indonesian for lean in leans.values())
     foreign = sum(lean.foreign for lean in leans.values())
     lead = foreign - max(0, indonesian)
-    witnessed = any(starmap(_is_witness, leans.items()))
-    needed = max(_CLEAR if witnessed else 3 * _CLEAR, _FOREIGN_PER_WORD * len(leans))
-    if lead >= needed and _size("".join(words)) >= _FEWEST:
+    witnesses = [word for word, lean in leans.items() if _is_witness(word, lean)]
+    needed = max(_CLEAR if witnesses else 3 * _CLEAR, _FOREIGN_PER_WORD * len(leans))
+    refused = lead >= needed and _size("".join(words)) >= _FEWEST
+    if refused and not (len(witnesses) == 1 and _is_slip(witnesses[0], leans, lexicon)):
         return Reading(UNSUPPORTED, True)
     return Reading("id" if indonesian > _ENGLISH_PRIOR else "en", abs(indonesian) >= _CLEAR)
 
@@ -116,6 +124,30 @@ def _weigh(words: list[str], lexicon: Lexicon) -> Reading:
 def _is_witness(word: str, lean: Lean) -> bool:
     """Whether a word looks foreign, and not like the shorthand of "Na 140" or "1 tab po bid"."""
     return lean.foreign - max(0, lean.indonesian) > (2 if len(word) > 3 else _CLEAR + 0.5)
+
+
+def _has_foreign_accent(word: str, lean: Lean, lexicon: Lexicon) -> bool:
+    """Whether an accented word is no name, and no English one without accents, as "Sjögren" is."""
+    if word.isascii() or not word.islower() or len(word) <= _LONGEST_LOAN:
+        return False
+    plain = unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()
+    return _is_witness(word, lean) and lexicon.lean(plain).foreign > 0
+
+
+def _is_slip(word: str, leans: dict[str, Lean], lexicon: Lexicon) -> bool:
+    """Whether the one foreign word of a text may be a typing error, as in "leg pian".
+
+    It is then a common English word with two letters swapped, or with one lost or doubled. A
+    word of three letters is one slip from too many.
+    """
+    rest = sum(lean.foreign for other, lean in leans.items() if other != word)
+    if not word.isascii() or len(word) <= 3 or rest > _SLIP_COMPANY:
+        return False
+    parts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    meant = [head + tail[1::-1] + tail[2:] for head, tail in parts]
+    meant += [head + tail[1:] for head, tail in parts if head[-1:] == tail[:1]]
+    meant += [head + letter + tail for head, tail in parts[1:] for letter in ascii_lowercase]
+    return any(map(lexicon.is_common, meant))
 
 
 def _discounted(lean: Lean, word: str, first: bool, shouted: bool) -> Lean:
