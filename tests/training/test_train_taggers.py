@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 
 import medkey
-from medkey import Document, InputError, UsageError
+from medkey import Document, InputError, UsageError, storage
+from medkey.tagging.features import PAPER
 from medkey.training import census, learners
 
 pytest.importorskip("gensim", reason="needs the train extra")
@@ -102,11 +103,26 @@ def test_the_missing_extra_is_named_before_anything_is_read(tmp_path, monkeypatc
         medkey.train("missing.jsonl", "crf", to=tmp_path)
 
 
-def test_posts_adapt_the_bundled_post_by_default(tmp_path, posts):
-    counts = medkey.train(posts(12), to=tmp_path)
+def test_posts_adapt_the_bundled_post_by_default_and_repeatably(tmp_path, posts):
+    def files(folder):
+        return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+    model, again = tmp_path / "model", tmp_path / "again"
+    counts = medkey.train(posts(12), to=model)
+    medkey.train(posts(12), to=again)
+    assert files(model) == files(again)
+    assert set(storage.open_model(again).files.values()) < files(again).keys()
     assert (counts.method, counts.language) == ("post", "id")
-    assert medkey.extract(posts(1, 5)[0], model=tmp_path).method == "post"
-    assert "starts from the bundled model" in (tmp_path / "README.md").read_text("utf-8")
+    assert medkey.extract(posts(1, 5)[0], model=model).method == "post"
+    assert "starts from the bundled model" in (model / "README.md").read_text("utf-8")
+
+
+def test_ten_posts_and_one_feature_make_a_model_that_stands_alone(tmp_path, posts):
+    medkey.train(as_strings(posts(10)), "crf", to=tmp_path, without=PAPER[1:])
+    model = storage.open_model(tmp_path)
+    assert model.parameters["blocks"] == ["embedding"]
+    assert all(model.path(name).parent == tmp_path for name in model.files)
+    assert medkey.extract(posts(1)[0], model=tmp_path)
 
 
 def test_english_says_which_features_nothing_teaches(tmp_path):

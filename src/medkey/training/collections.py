@@ -1,6 +1,5 @@
 """The data that each language's bundled models and files are built from, and scored on."""
 
-import csv
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -12,8 +11,7 @@ from typing import TYPE_CHECKING, ClassVar
 from medkey.documents import Document
 from medkey.errors import InputError, UsageError
 from medkey.methods import RANKERS, TAGGERS
-from medkey.text.language import FOLDER
-from medkey.training import learners
+from medkey.training import datasets, learners
 from medkey.training.copies import without_copies
 from medkey.training.records import collect
 from medkey.training.tagging.workspace import Workspace
@@ -47,7 +45,7 @@ class Collection(ABC):
 
     def path(self, name: str) -> Path:
         """One of the folder's files."""
-        return self.folder / f"{name}.jsonl.gz"
+        return datasets.path(self.folder, name)
 
     def read(self, name: str, keywords: bool = True) -> list[Document]:
         """The usable records of one file, which must have no broken one."""
@@ -189,8 +187,7 @@ names their data. The model holds hashes and numbers, and no text."""
         from medkey.training import article
 
         documents, _ = halve(self.read("abstracts"))
-        with (FOLDER / self.language / "terms.tsv").open(encoding="utf-8") as file:
-            terms = [row["term"] for row in csv.DictReader(file, delimiter="\t")]
+        terms = list(datasets.term_types(self.language))
         trained = article.transfer(documents, self.language, terms, SEED, progress)
         return trained, self._CREDIT.format(len(documents))
 
@@ -207,9 +204,8 @@ def halve(abstracts: Sequence[Document]) -> tuple[list[Document], list[Document]
 
     Those that nearly repeat one of the first half are left out of the second.
     """
-    even = [each for each in abstracts if str(each.id).endswith(tuple("02468"))]
-    odd = [each for each in abstracts if str(each.id).endswith(tuple("13579"))]
-    return even, without_copies(odd, even)
+    even = datasets.half(abstracts)
+    return even, without_copies(datasets.half(abstracts, odd=True), even)
 
 
 COLLECTIONS: dict[str, type[Collection]] = {"en": English, "id": Indonesian}

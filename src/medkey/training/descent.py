@@ -11,7 +11,8 @@ from medkey.training.trained import Progress
 
 Batch = TypeVar("Batch")
 
-FAST_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+# The older of the supported releases of PyTorch cannot say, and train in full precision.
+FAST_BFLOAT16 = bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
 
 
 @contextmanager

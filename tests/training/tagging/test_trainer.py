@@ -7,7 +7,7 @@ for library in ("torch", "gensim"):
     pytest.importorskip(library, reason="needs the train extra")
 
 import medkey  # noqa: E402
-from medkey import Document, storage  # noqa: E402
+from medkey import Document, InputError, storage  # noqa: E402
 from medkey.training.copies import without_copies  # noqa: E402
 from medkey.training.tagging import helpers, lessons, post  # noqa: E402
 from medkey.training.tagging.corpora import CORPORA  # noqa: E402
@@ -41,6 +41,38 @@ def test_keyphrases_are_found_in_any_form_and_absent_ones_are_counted():
     )
     (located,), absent = lessons.locate([given], "en")
     assert (located.spans, absent) == (((0, 13), (17, 29)), 2)
+
+
+def test_a_keyphrase_is_not_located_across_punctuation_or_inside_a_compound():
+    text = "My chest. Pain too. Is COVID, or COVID-19, behind my non-stop ache, (ache)?"
+    given = Document(body=text, keyphrases=("chest pain", "COVID", "stop", "ache, (ache"))
+    (located,), absent = lessons.locate([given], "en")
+    assert ([text[a : b + 1] for a, b in located.spans], absent) == (
+        ["COVID,", "stop ", "ache, (ache)"],
+        1,
+    )
+
+
+def test_beside_spans_too_an_absent_keyphrase_is_counted():
+    given = Document(body="A rash, an itch!", keyphrases=("rash", "itch", "gout", "!"))
+    given = replace(given, spans=((2, 6), (15, 16)))
+    assert lessons.locate([given], "en") == ([given], 2)
+
+
+@pytest.mark.parametrize(
+    "wordless",
+    [
+        {"unlabelled": [Document(body="?")]},
+        {"unlabelled": [Document(body="my secret rash")] * 3},
+        {"pos": [Document(body="?", tags=((0, 1, "PUNCT"),))]},
+        {"entities": [Document(body="?", entities=((0, 1, "drug"),))]},
+    ],
+)
+def test_material_with_too_few_words_is_refused_and_not_quoted(wordless):
+    plain = [replace(each, entities=()) for each in posts()]
+    with pytest.raises(InputError, match="words") as raised:
+        Trainer(Material("en", **wordless)).learn(plain, "crf")
+    assert "secret" not in str(raised.value)
 
 
 def test_english_trains_from_the_users_own_text_and_goes_on_from_its_workspace(tmp_path):
@@ -83,7 +115,7 @@ def test_indonesian_posts_alone_get_all_nine_features_from_the_bundled_model():
 
 def test_post_adapts_to_other_habits(tmp_path):
     text = "Since last week my mother has had nausea."
-    plain = [replace(each, keyphrases=("my mother",), spans=()) for each in posts()] * 12
+    plain = [replace(each, keyphrases=("my mother",), spans=()) for each in posts()] * 80
     trained = post.adapt(lessons.locate(plain, "en")[0], "en", 0, quiet)
     assert "my mother" not in [phrase.text for phrase in medkey.extract(text, method="post")]
     assert "my mother" in phrases(trained, "post", tmp_path, text)

@@ -14,6 +14,7 @@ import msgpack
 from medkey import readers
 from medkey.documents import Document
 from medkey.training.copies import without_copies
+from medkey.training.datasets import half, path, records
 
 FOREIGN = "ca cs da de es fi fil fr hu is it lt lv nb nl pl pt ro sh sk sl sv tr vi"
 """The languages of wordfreq that are written in Latin letters and are not supported."""
@@ -43,30 +44,33 @@ class Texts(NamedTuple):
 
 def english(data: Path) -> Texts:
     """The English texts, without what repeats a held-out question or post."""
-    papers = _read(data, "articles/abstracts-train")
-    papers += islice(readers.read(data / "articles/fulltext-train.jsonl.gz"), _FULL_TEXTS)
-    held_out = _read(
+    papers = records(data, "articles/abstracts-train")
+    papers += islice(readers.read(path(data, "articles/fulltext-train")), _FULL_TEXTS)
+    held_out = records(
         data, "english/questions-gard", "english/questions-liveqa", "english/ner-askdocs-dev"
     )
-    questions = _read(
+    questions = records(
         data, "english/ner-askdocs-train", *(f"english/questions-{name}" for name in _QUESTIONS)
     )
     return Texts(
         papers,
-        _read(data, "english/ner-maccrobat", "english/negation"),
-        without_copies(_read(data, "english/posts")[::2], held_out),
+        records(data, "english/ner-maccrobat", "english/negation"),
+        without_copies(records(data, "english/posts")[::2], held_out),
         without_copies(questions, held_out),
     )
 
 
 def indonesian(data: Path) -> Texts:
     """The Indonesian texts, without the odd-numbered abstracts and what repeats a dev post."""
-    abstracts, held_out = _read(data, "indonesian/abstracts"), _read(data, "indonesian/chqa-dev")
+    abstracts, held_out = (
+        records(data, "indonesian/abstracts"),
+        records(data, "indonesian/chqa-dev"),
+    )
     return Texts(
-        [each for each in abstracts if int(str(each.id)[-1]) % 2 == 0],
-        _read(data, "indonesian/health-articles"),
-        without_copies(_read(data, "indonesian/posts"), held_out),
-        without_copies(_read(data, "indonesian/chqa-train"), held_out),
+        half(abstracts),
+        records(data, "indonesian/health-articles"),
+        without_copies(records(data, "indonesian/posts"), held_out),
+        without_copies(records(data, "indonesian/chqa-train"), held_out),
     )
 
 
@@ -91,7 +95,3 @@ def frequencies(wordfreq: Path, language: str, size: str = "small") -> dict[str,
         for word in band
         if word.isalpha()
     }
-
-
-def _read(data: Path, *names: str) -> list[Document]:
-    return [each for name in names for each in readers.read(data / f"{name}.jsonl.gz")]

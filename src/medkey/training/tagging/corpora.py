@@ -10,12 +10,10 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from medkey.documents import Document
-from medkey.errors import InputError
 from medkey.lazy import lazy
-from medkey.readers import read
 from medkey.tagging.dictionary import TYPES
-from medkey.text.language import FOLDER
 from medkey.training.copies import without_copies
+from medkey.training.datasets import half, number, records, term_types
 from medkey.training.mesh import typed_terms
 from medkey.training.tagging.spans import ENTITIES, FOCUS, FOREIGN, KEYPHRASE, SENTENCES
 
@@ -26,6 +24,7 @@ of `Document.text`."""
 _LABEL = re.compile(r"(\d+)-(\d+)(?::(\w+))?(\*?)")
 _LONGEST_POST = 1600  # characters; the teacher reads no further
 _ENGLISH_POOL = 16_000
+_HELD_BACK = 10
 
 
 class Corpus(NamedTuple):
@@ -33,6 +32,12 @@ class Corpus(NamedTuple):
 
     posts: Sequence[Document]
     known: tuple[str, ...]
+
+    def parted(self) -> tuple["Corpus", list[Document]]:
+        """The posts to learn from, and a tenth that is held back where no others are labelled."""
+        rest = [post for post in self.posts if number(post) % _HELD_BACK]
+        held_back = [post for post in self.posts if number(post) % _HELD_BACK == 0]
+        return Corpus(rest, self.known), held_back
 
 
 class Corpora(ABC):
@@ -86,29 +91,24 @@ class Corpora(ABC):
         name = self.held_out_files[0]
         if self.gold is not None:
             return {name: self.read(name)}
-        return {f"{name}, even half": [post for post in self.read(name) if number(post) % 2 == 0]}
+        return {f"{name}, even half": half(self.read(name))}
 
     def read(self, *names: str) -> list[Document]:
         """The records of some files."""
-        files = (self._data / self.folder / f"{name}.jsonl.gz" for name in names)
-        documents = [document for file in files for document in read(file)]
-        if problem := next(filter(None, (d.error or d.label_error for d in documents)), None):
-            raise InputError(problem)
-        return documents
+        return records(self._data / self.folder, *names)
 
     def usable(self, *names: str) -> list[Document]:
         """The records of some files that a model may learn from."""
         return without_copies(self.read(*names), self.read(*self.held_out_files))
 
-    def _labelled(self, records: Iterable[Document]) -> list[Document]:
+    def _labelled(self, documents: Iterable[Document]) -> list[Document]:
         with (LABELS / f"{self.language}.tsv").open(encoding="utf-8") as file:
             labels = {row["id"]: row["spans"] for row in csv.DictReader(file, delimiter="\t")}
         posts = []
-        for record in records:
+        for record in documents:
             if record.id in labels:
-                found = [
-                    (int(a), int(b), *rest) for a, b, *rest in _LABEL.findall(labels[record.id])
-                ]
+                marks = _LABEL.findall(labels[record.id])
+                found = [(int(a), int(b), kind, focus) for a, b, kind, focus in marks]
                 entities = [(a, b, kind) for a, b, kind, _ in found if kind]
                 entities += [(a, b, FOCUS) for a, b, _, focus in found if focus]
                 spans, text = tuple((a, b) for a, b, *_ in found), record.text
@@ -134,10 +134,8 @@ class Indonesian(Corpora):
 
     @lazy
     def terms(self) -> dict[str, str]:
-        with (FOLDER / self.language / "terms.tsv").open(encoding="utf-8") as file:
-            types = {row["term"]: row["type"] for row in csv.DictReader(file, delimiter="\t")}
         wider = dict(zip(TYPES, TYPES, strict=True), test="treatment")
-        return {term: wider.get(kind, "other") for term, kind in types.items()}
+        return {term: wider.get(kind, "other") for term, kind in term_types(self.language).items()}
 
     @lazy
     def modelled(self) -> Corpus:
@@ -150,7 +148,7 @@ class Indonesian(Corpora):
     @lazy
     def foreign(self) -> Sequence[Corpus]:
         # The odd half of ner-alodokter is the test of negation.
-        halved = [post for post in self.usable("ner-alodokter") if number(post) % 2 == 0]
+        halved = half(self.usable("ner-alodokter"))
         return [_foreign(halved), _foreign(self.usable("ner-strokeid-train"))]
 
     @lazy
@@ -207,11 +205,6 @@ class English(Corpora):
 
 
 CORPORA = {kind.language: kind for kind in (English, Indonesian)}
-
-
-def number(record: Document) -> int:
-    """The number that a record's id ends in. Its parity halves a set that has no split."""
-    return int(re.split(r"\D", record.id or "0")[-1])
 
 
 def _foreign(posts: Sequence[Document]) -> Corpus:

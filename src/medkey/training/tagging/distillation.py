@@ -15,7 +15,7 @@ from medkey.tagging.features import POST
 from medkey.tagging.vocabulary import SCALE
 from medkey.training import descent
 from medkey.training.tagging import post, spans
-from medkey.training.tagging.corpora import Corpora, Corpus, number
+from medkey.training.tagging.corpora import Corpora, Corpus
 from medkey.training.tagging.embedding import Embedding, learn_vocabulary, to_bytes
 from medkey.training.tagging.lessons import Lesson
 from medkey.training.tagging.renaming import renamed
@@ -28,7 +28,6 @@ EMBEDDING = Embedding(dimensions=80, spelled=True, epochs=5)
 EPOCHS = 8
 _RATE = 5e-3
 _FOCUS_SHARE = 0.7
-_HELD_BACK = 10  # one in so many of the model-labelled posts, where there are no others
 
 
 class Distillation:
@@ -53,14 +52,11 @@ class Distillation:
             epochs = [taught + labelled + others * (epoch < 2) for epoch in range(EPOCHS)]
             network, arrays = self._student(epochs)
         else:
-            held_back = [each for each in modelled.posts if number(each) % _HELD_BACK == 0]
-            rest = Corpus(
-                [each for each in modelled.posts if number(each) % _HELD_BACK], modelled.known
-            )
+            rest, held_back = modelled.parted()
             self._teaching.study(rest, 2)
             taught = self._taught(rest.known) + self._prepared(rest)
-            others = (renamed(rest.posts, corpora.terms, epoch) for epoch in range(EPOCHS))
-            epochs = [taught + self._prepared(Corpus(each, rest.known)) for each in others]
+            copies = (renamed(rest.posts, corpora.terms, epoch) for epoch in range(EPOCHS))
+            epochs = [taught + self._prepared(Corpus(each, rest.known)) for each in copies]
             network, arrays = self._student(epochs)
             threshold = self._calibrate(network, arrays, held_back)
         parameters = {

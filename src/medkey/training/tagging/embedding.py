@@ -38,6 +38,10 @@ _MOST_WORDS = 40_000
 _MOST_PAIRS = 120_000
 _FEWEST_WORDS = 20
 _STAGE = "Learning word vectors"
+_TOO_LITTLE = (
+    f"the unlabelled text needs {_FEWEST_WORDS} words that are each in {_LEAST_TEXTS} of its texts"
+    " (in a plain file, its lines): give more of it, or leave it out to use the bundled vectors"
+)
 
 
 def learn_vocabulary(
@@ -59,10 +63,12 @@ def learn_vocabulary(
         sentences += [passages.form[at] for at in passages.slices]
         count += len(passages.sizes)
     progress("Reading words", 1, 1)
-    form, adjacent, owner = map(np.concatenate, (forms, joined, passage))
+    if not forms:
+        raise InputError(_TOO_LITTLE)
+    form, adjacent, owner = np.concatenate(forms), np.concatenate(joined), np.concatenate(passage)
     words = _common(form, owner, _MOST_WORDS)
     if len(words) < _FEWEST_WORDS:
-        raise InputError("the unlabelled text has too few words that recur: give more of it")
+        raise InputError(_TOO_LITTLE)
     names = [fold(spellings[word]) for word in words.tolist()]
     vectors = _skip_gram(sentences, words, names, embedding, progress)
     return {
@@ -93,7 +99,7 @@ def fit_subwords(names: Sequence[str], vectors: Floats, progress: Progress) -> I
         )
 
     groups = descent.decay_groups(table.named_parameters(), 0.1, 0.1)
-    epochs = [lambda: torch.randperm(len(names)).split(2048)] * 12
+    epochs = [lambda: torch.split(torch.randperm(len(names)), 2048)] * 12
     descent.minimise(table, groups, loss, epochs, "Learning letter n-grams", progress)
     return to_bytes(table.weight.detach().numpy())
 
@@ -154,7 +160,7 @@ def _skip_gram(
         callbacks=[Shown()],
         **options,
     )
-    vectors: Floats = model.wv[names]
-    vectors = vectors - vectors.mean(axis=0)
+    learned = model.wv[names]
+    vectors: Floats = learned - learned.mean(axis=0)
     vectors *= embedding.dimensions**0.5 / np.linalg.norm(vectors, axis=1, keepdims=True)
     return vectors

@@ -8,6 +8,7 @@ import numpy as np
 
 from medkey.arrays import Integers
 from medkey.documents import Document, TypedSpan
+from medkey.errors import InputError
 from medkey.storage import Model
 from medkey.tagging.features import LEARNED, Features, Lexicon
 from medkey.tagging.passages import Passages
@@ -41,6 +42,8 @@ def learn(
         features = Features(lexicon, passages).matrix(LEARNED[name])
         labels = _labels(name, batch, passages, kinds)
         taught += lessons.split(passages, features=features, labels=labels)
+    if not taught:
+        raise InputError(f"the examples for the feature {name} have no words: give others")
     epochs = min(_MOST_EPOCHS, 1 + _TOKENS_READ // sum(len(each["mask"]) for each in taught))
     outputs = 1 + len(kinds) * (2 if name == "entity" else 1)
     network = labelling.fit(_SHAPE, taught, outputs, epochs, _STAGES[name], progress)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from medkey import intake
-from medkey.arrays import Indices, Integers, ranges
+from medkey.arrays import Indices, Integers, ranges, totals
 from medkey.documents import Document, Span
 from medkey.tagging.decoding import BEGIN, INSIDE
 from medkey.tagging.passages import Passages, passages_of
+from medkey.text import links
 from medkey.text.hashing import RunHasher
 from medkey.text.tokens import Tokens, tokenize
 
@@ -33,21 +35,32 @@ def locate(posts: Sequence[Document], language: str) -> tuple[list[Document], in
     """
     located, absent = [], 0
     for post in posts:
-        if post.keyphrases and not post.spans:
-            tokens = tokenize([post.text, *dict.fromkeys(post.keyphrases)], language)
-            found = [_occurrences(tokens, phrase) for phrase in range(1, len(tokens.sizes))]
+        text = post.text
+        marked = {text[a:b] for a, b in post.spans if any(map(str.isalnum, text[a:b]))}
+        if wanted := [phrase for phrase in dict.fromkeys(post.keyphrases) if phrase not in marked]:
+            found = list(_occurrences(tokenize([text, *wanted], language)))
             absent += found.count([])
-            post = replace(post, spans=tuple(sorted({span for each in found for span in each})))
+            if not post.spans:
+                post = replace(post, spans=tuple(sorted({span for each in found for span in each})))
         located.append(post)
     return located, absent
 
 
-def _occurrences(tokens: Tokens, phrase: int) -> list[Span]:
-    hasher, size = RunHasher(tokens.form), tokens.sizes[phrase]
-    start = np.arange(tokens.sizes[0] - size + 1 if size else 0)
-    start = start[hasher(start, start + size) == hasher.between(tokens.bounds)[phrase]]
-    first, last = tokens.start[start], tokens.end[start + size - 1]
-    return list(zip(*(np.array([first, last]) - tokens.offsets[0]).tolist(), strict=True))
+def _occurrences(tokens: Tokens) -> Iterator[list[Span]]:
+    """Where the first text has each of the others.
+
+    An occurrence crosses no more punctuation than its phrase has, and is part of a compound only
+    if none stands free.
+    """
+    hasher, pauses = RunHasher(tokens.form), totals(tokens.link >= links.PAUSE, np.intp)
+    for first, after in pairwise(tokens.bounds[1:].tolist()):
+        size = after - first
+        start = np.arange(tokens.sizes[0] - size + 1 if size else 0)
+        same = hasher(start, start + size) == hasher(np.array([first]), np.array([after]))
+        crossed = pauses[start + size] - pauses[start + 1]
+        start = start[same & (crossed <= pauses[after] - pauses[first + 1])]
+        free = start[tokens.parted[start] & tokens.parted[start + size]]
+        yield [tokens.span(0, at, at + size) for at in (free if len(free) else start).tolist()]
 
 
 def read(posts: Sequence[Document], language: str) -> Iterator[tuple[list[Document], Passages]]:

@@ -96,7 +96,8 @@ class Teacher(nn.Module):
 
         def loss(group: Sequence[Lesson]) -> Tensor:
             batch = lessons.collate(group)
-            return spans.loss(*self(batch), batch) / _BATCH_TOKENS
+            of_spans, of_words = self(batch)
+            return spans.loss(of_spans, of_words, batch) / _BATCH_TOKENS
 
         draws = [partial(lessons.shuffled, taught, _BATCH_TOKENS) for taught in epochs]
         descent.minimise(self, groups, loss, draws, stage, progress, clip=1.0)

@@ -1,6 +1,6 @@
 """Training the teacher of the bundled `post` models, and having it label the unlabelled posts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -54,7 +54,7 @@ class Teaching:
         folds = [corpus.posts[fold::FOLDS] for fold in range(FOLDS)]
         outcomes = []
         for epochs in _GOLD_EPOCHS:
-            runs = []
+            runs: list[Mapping[str, Any]] = []
             for held in folds:
                 rest = [post for fold in folds if fold is not held for post in fold]
                 runs.append(self._studied(Corpus(rest, corpus.known), epochs, held).data)

@@ -169,7 +169,9 @@ class Trainer:
         taught = []
         for half, other in ((posts[::2], posts[1::2]), (posts[1::2], posts[::2])):
             learned = (name for name in LEARNED if name in blocks)
-            networks = {name: self._helper(name, posts, other).data["network"] for name in learned}
+            networks: dict[str, Any] = {
+                name: self._helper(name, posts, other).data["network"] for name in learned
+            }
             lexicon = Lexicon(self._arrays, {n: as_tagging(x) for n, x in networks.items()})
             for batch, passages in lessons.read(half, self._material.language):
                 spans = lessons.token_spans(batch, passages, lambda d: [(*s, 0) for s in d.spans])
