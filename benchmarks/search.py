@@ -3,7 +3,7 @@
 python benchmarks/search.py english      both English sets, with the settings cross-validated
 python benchmarks/search.py indonesian   a post's body from its title
 python benchmarks/search.py indexing     CPU time against extraction alone, and peak memory
-python benchmarks/search.py searching    a search of ten times the LiveQA corpus
+python benchmarks/search.py searching    a search of ten times the LiveQA corpus's titles
 """
 
 import argparse
@@ -24,8 +24,14 @@ import medkey
 from medkey import Document
 
 FOLDS = 5
-GRID = {"emphasis": (0.035, 0.05, 0.07), "synonym": (0.6, 0.8), "stop_word": (0, 0.4)}
+GRID = {"emphasis": (0.025, 0.035, 0.05), "synonym": (0.6, 0.8), "stop_word": (0, 0.4)}
 LIVEQA, PAIRS = "liveqa-medquad", "question-pairs"
+COLLECTIONS = {  # a file, and the step between the records that are timed
+    "LiveQA corpus": (f"english/retrieval/{LIVEQA}/corpus", 4),
+    "English posts": ("english/posts", 20),
+    "Indonesian posts": ("indonesian/posts", 4),
+    "Abstracts": ("articles/abstracts-dev", 1),
+}
 
 
 def records(relative):
@@ -88,7 +94,7 @@ def english(scratch):
         progress(name)
         texts, queries = retrieval(name, "corpus", field), retrieval(name, "queries")
         qrels = judgments(name)
-        plain[name] = mean(ndcg(qrels, plain_bm25(texts, queries, "english", "en")).values())
+        plain[name] = ndcg(qrels, plain_bm25(texts, queries, "english", "en"))
         archive = medkey.Archive(f"{scratch}/{name}")
         archive.add(documents(texts))
         questions = {query: understand(text) for query, text in queries.items()}
@@ -99,15 +105,19 @@ def english(scratch):
         fold[name] = {query: at % FOLDS for at, query in enumerate(shuffled)}
 
     def best(held_out):
-        """The settings with the best mean over both sets, on the queries of the other folds."""
+        """The settings that close most of the two gaps from bm25s to 1, on the other folds."""
         kept = {name: [q for q, at in own.items() if at != held_out] for name, own in fold.items()}
-        return max(grid, key=lambda s: sum(mean(map(scored[n, s].get, kept[n])) for n in kept))
+
+        def lack(values, name):
+            return 1 - mean(map(values.get, kept[name]))
+
+        return min(grid, key=lambda s: sum(lack(scored[n, s], n) / lack(plain[n], n) for n in kept))
 
     chosen = [best(at) for at in range(FOLDS)]
     rows = [
         [
             name,
-            plain[name],
+            mean(plain[name].values()),
             mean(scored[name, chosen[at]][query] for query, at in fold[name].items()),
             mean(scored[name, Settings()].values()),
         ]
@@ -138,15 +148,13 @@ def indonesian(scratch):
     print_table([f"{len(posts):,} posts", "nDCG@10"], rows)
 
 
-def collection(name, size):
-    """The first records of a collection, or all of them, lazily."""
-    files = {
-        "LiveQA corpus": f"english/retrieval/{LIVEQA}/corpus",
-        "English posts": "english/posts",
-        "Indonesian posts": "indonesian/posts",
-        "Abstracts": "articles/abstracts-dev",
-    }
-    return islice(medkey.read(shared(f"data/{files[name]}.jsonl.gz")), size)
+def collection(name, step):
+    """Every `step`th record of a collection, lazily. The others are not parsed."""
+    path = shared(f"data/{COLLECTIONS[name][0]}.jsonl.gz")
+    with gzip.open(path) as lines, tempfile.NamedTemporaryFile(suffix=".jsonl") as sample:
+        sample.writelines(islice(lines, 0, None, step))
+        sample.flush()
+        yield from medkey.read(sample.name)
 
 
 def cpu_seconds(function, *arguments):
@@ -156,14 +164,13 @@ def cpu_seconds(function, *arguments):
     return time.process_time() - start
 
 
-def extraction_or_indexing(name, size, folder):
-    """In a fresh process whose models are loaded, with the file's reading."""
-    warm_up = list(collection(name, 20))
-    if folder is None:
-        deque(medkey.extract_many(warm_up), 0)
-        return cpu_seconds(deque, medkey.extract_many(collection(name, size)), 0)
-    medkey.Archive(f"{folder}-warm").add_results(medkey.extract_many(warm_up))
-    results = medkey.extract_many(collection(name, size))
+def extraction_or_indexing(name, folder, indexed):
+    """In a fresh process whose models are loaded. Neither is charged for reading the file."""
+    sample = list(collection(name, COLLECTIONS[name][1]))
+    medkey.Archive(f"{folder}-warm").add_results(medkey.extract_many(sample[::100]))
+    results = medkey.extract_many(sample)
+    if not indexed:
+        return cpu_seconds(deque, results, 0)
     return cpu_seconds(medkey.Archive(folder).add_results, results)
 
 
@@ -174,22 +181,16 @@ def copies(results, count):
 
 
 def peak_megabytes(count, folder):
-    results = list(medkey.extract_many(collection("English posts", 500)))
+    results = list(medkey.extract_many(islice(collection("English posts", 50), 500)))
     medkey.Archive(folder).add_results(copies(results, count))
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 
 
 def indexing(scratch):
-    sizes = {
-        "LiveQA corpus": 10_000,
-        "English posts": 3000,
-        "Indonesian posts": 3000,
-        "Abstracts": 2000,
-    }
     rows = []
-    for name, size in sizes.items():
-        alone = in_fresh_process(extraction_or_indexing, name, size, None)
-        whole = in_fresh_process(extraction_or_indexing, name, size, f"{scratch}/{name}")
+    for name in COLLECTIONS:
+        alone = in_fresh_process(extraction_or_indexing, name, f"{scratch}/{name}", False)
+        whole = in_fresh_process(extraction_or_indexing, name, f"{scratch}/{name}", True)
         count = len(medkey.Archive(f"{scratch}/{name}"))
         rows.append([name, f"{count:,}", f"{alone:.1f}", f"{whole:.1f}", f"{whole / alone:.2f}"])
     print_table(["Collection", "Records", "Extraction, s", "Indexing, s", "Ratio"], rows)
@@ -202,7 +203,8 @@ def indexing(scratch):
 
 def searching(scratch):
     archive = medkey.Archive(f"{scratch}/tenfold")
-    archive.add_results(copies(medkey.extract_many(collection("LiveQA corpus", None)), 10))
+    titles = documents(retrieval(LIVEQA, "corpus", "title"))
+    archive.add_results(copies(medkey.extract_many(titles), 10))
 
     def search(question):
         return [hit.to_dict() for hit in archive.search(question)]

@@ -4,12 +4,10 @@ import os
 import zlib
 from collections.abc import Iterable
 from functools import cache
+from importlib.metadata import version
 from itertools import chain, starmap
 from pathlib import Path
 
-import Stemmer
-
-import medkey
 from medkey.errors import MedkeyError
 from medkey.intake import BATCH_CHARACTERS, BATCH_DOCUMENTS
 from medkey.search.terms import FIELDS, STOP_WORDS, WORDS, Analysis, Term
@@ -37,7 +35,7 @@ _TRUSTED = 3  # letters at the start of a misspelt word
 @cache
 def recipe() -> str:
     """What an index's terms and files depend on. One that was made otherwise is made again."""
-    return f"medkey {medkey.__version__}; Snowball {Stemmer.version()}; {tantivy.__version__}"
+    return ", ".join(f"{name} {version(name)}" for name in ("medkey", "PyStemmer", "tantivy"))
 
 
 def checksum(folder: Path) -> int:

@@ -4,14 +4,15 @@ Terms are plain strings and never medkey's hashes, so a misspelt word can be com
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import compress, pairwise
 
 import Stemmer
 
 from medkey.meaning.concepts import Mention, concepts_in, concepts_of
 from medkey.methods import LANGUAGES
+from medkey.results import Concept
 from medkey.text.language import fold, load_language
 from medkey.text.tokens import tokenize
 
@@ -21,7 +22,9 @@ Term = tuple[str, str]
 """A field, and a stem or a concept's id."""
 
 _LONGEST = 60
+_REMEMBERED = 1 << 16
 _NOT_OF_THE_WORD = re.compile(r"['’]s$|[^\w+-]|-(?=.)", re.DOTALL)
+_inside: dict[str, dict[str, list[Concept]]] = {}
 
 
 class Analysis:
@@ -37,8 +40,8 @@ class Analysis:
     def __init__(self, texts: Sequence[str], language: str) -> None:
         language = language if language in LANGUAGES else "en"
         self.tokens = tokens = tokenize(texts, language)
-        text, places = tokens.text, zip(tokens.start.tolist(), tokens.end.tolist(), strict=True)
-        self.stems = [_stem(text[start:end][:_LONGEST], language) for start, end in places]
+        places = map(slice, tokens.start.tolist(), tokens.end.tolist())
+        self.stems = list(map(_stemmer(language), map(tokens.text.__getitem__, places)))
         self.mentions = [[m for m in own if not m.generic] for own in concepts_of(tokens)]
         self.implied = _implied(texts, self.mentions, language)
 
@@ -60,25 +63,42 @@ def _implied(
     texts: Sequence[str], mentions: list[list[Mention]], language: str
 ) -> list[list[Mention]]:
     long = [
-        (at, mention, words)
+        (at, mention, name)
         for at, own in enumerate(mentions)
         for mention in own
-        if len(words := texts[at][slice(*mention.span)].split()) > 1
+        if " " in (name := texts[at][mention.span[0] : mention.span[1]])
     ]
-    # Without its first word or its last, a name no longer hides what is inside it.
-    cuts = {" ".join(cut) for _, _, words in long for cut in (words[1:], words[:-1])}
-    inside = dict(zip(cuts, concepts_in([*cuts], language), strict=True)) if cuts else {}
+    inside = _diseases_inside({name for _, _, name in long}, language)
     implied: list[list[Mention]] = [[] for _ in texts]
-    for at, outer, words in long:
-        implied[at] += {
-            inner._replace(span=outer.span): None
-            for inner in inside[" ".join(words[1:])] + inside[" ".join(words[:-1])]
-            if inner.type == "disease" and not inner.generic and inner.concept != outer.concept
-        }
+    for at, outer, name in long:
+        for concept in inside[name]:
+            if concept != outer.concept:
+                implied[at].append(Mention(outer.span, concept, "disease", False))
     return implied
 
 
-@lru_cache(maxsize=1 << 16)
-def _stem(word: str, language: str) -> str:
-    form = load_language(language).form(_NOT_OF_THE_WORD.sub("", fold(word)))
-    return str(Stemmer.Stemmer(language, 0).stemWord(form))  # a stemmer serves one thread only
+def _diseases_inside(names: set[str], language: str) -> dict[str, list[Concept]]:
+    """Without its first word or its last, a name no longer hides what is inside it."""
+    known = _inside.get(language, {})
+    if len(known) > _REMEMBERED:
+        known = {}  # and not cleared, as another thread may be reading it
+    _inside[language] = known
+    if new := [name for name in names if name not in known]:
+        cuts = [cut for name in new for cut in (name.partition(" ")[2], name.rpartition(" ")[0])]
+        found = concepts_in(cuts, language)
+        for name, late, early in zip(new, found[::2], found[1::2], strict=True):
+            diseases = [m.concept for m in late + early if m.type == "disease" and not m.generic]
+            known[name] = list(dict.fromkeys(diseases))
+    return known
+
+
+@cache
+def _stemmer(language: str) -> Callable[[str], str]:
+    form = load_language(language).form
+
+    @lru_cache(maxsize=_REMEMBERED)
+    def stem(word: str) -> str:
+        plain = _NOT_OF_THE_WORD.sub("", fold(word[:_LONGEST]))
+        return str(Stemmer.Stemmer(language, 0).stemWord(form(plain)))  # each serves one thread
+
+    return stem
