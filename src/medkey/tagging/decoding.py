@@ -67,7 +67,7 @@ def from_labels(scores: Floats, passages: Passages) -> Proposals:
     first = passages.parted[:-1]
     label = scores.argmax(axis=1)[first][first.cumsum() - 1]
     inside = np.concatenate(([False], label != OUTSIDE, [False]))
-    broken = passages.barred | ~inside[:-1] | ~inside[1:]
+    broken = passages.cut | ~inside[:-1] | ~inside[1:]
     broken[:-1] |= (label == BEGIN) & first
     start, end = (broken & inside[1:]).nonzero()[0], (broken & inside[:-1]).nonzero()[0]
     # Whole numbers add up exactly, so the rest of the batch cannot change a sum.
@@ -83,9 +83,6 @@ def from_spans(scores: Floats, passages: Passages, least: float) -> Proposals:
         scores: For each token and width, the belief and the score.
     """
     start, width = ((scores[:, :, 0] >= least) & passages.allowed(WIDEST)).nonzero()
-    clause = passages.barred.cumsum()
-    whole = clause[start] == clause[start + width]
-    start, width = start[whole], width[whole]
     first = start + passages.at.start
     return Proposals(first, first + width + 1, *scores[start, width].T)
 

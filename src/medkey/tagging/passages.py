@@ -91,26 +91,14 @@ class Passages:
 
     @lazy
     def cut(self) -> Mask:
-        """For each link, whether it ends a run: any punctuation but a short gap with - or /."""
-        cut: Mask = self.link >= links.SENTENCE
-        paused = (self.link[1:] == links.PAUSE).nonzero()[0]
-        start, end = self.tokens.start[self.at], self.tokens.end[self.at]
-        marks = self.marks[paused]
-        spaced = ((marks == _HYPHEN) | (marks == _SLASH)) & (start[paused + 1] - end[paused] == 3)
-        cut[paused[~spaced] + 1] = True
+        """For each link, whether no phrase crosses it: any punctuation but " - " and " / "."""
+        cut: Mask = self.link >= links.PAUSE
+        joining = (self.marks == _HYPHEN) | (self.marks == _SLASH)
+        text, start, end = self.tokens.text, self.tokens.start[self.at], self.tokens.end[self.at]
+        for at in (joining & (self.link[1:] == links.PAUSE)).nonzero()[0].tolist():
+            gap = text[end[at] : start[at + 1]]
+            cut[at + 1] = len(gap) != 3 or not {gap[0], gap[2]} <= _SPACES
         return cut
-
-    @lazy
-    def barred(self) -> Mask:
-        """For each link, whether no phrase is shown across it: any punctuation but " - " and " / ".
-
-        Unlike `cut`, which the networks learned with, it tells those from a bullet or an arrow.
-        """
-        barred, text = self.cut.copy(), self.tokens.text
-        open_ = ((self.link == links.PAUSE) & ~barred).nonzero()[0]
-        gaps = self.tokens.end[self.at][open_ - 1].tolist()
-        barred[open_] = [not {text[at], text[at + 2]} <= _SPACES for at in gaps]
-        return barred
 
     @lazy
     def parted(self) -> Mask:

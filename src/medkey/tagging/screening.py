@@ -1,6 +1,5 @@
 """The spans that are never keyphrases, however much a network believes in them."""
 
-from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
@@ -8,23 +7,13 @@ import numpy as np
 from medkey.arrays import Hashes, Mask, find, totals
 from medkey.tagging.decoding import Proposals
 from medkey.text import links
+from medkey.text.language import load_language
 from medkey.text.pieces import Kind
 from medkey.text.tokens import Tokens, tokenize
 
 LONGEST_PHRASE = 200
 """In characters. Labels may run on through a whole passage, and one token has no limit."""
 
-_COURTESIES = {
-    "en": """
-        advance advice afternoon appreciate appreciated best bye cheers day dear doc doctor dr
-        evening everybody faithfully folks good goodbye grateful greetings guys help hey hi hiya
-        kind kindly madam mam morning night pls plz regards reply respected sincerely sir sorry
-        thanking thankyou thanx thx truly urgent warm wishes
-    """
-}
-"""The words of greetings, pleas and sign-offs. Those of Indonesian are among its stop words."""
-_SIGN_OFFS = {"en": "cheers faithfully regards sincerely thanks thankyou truly wishes"}
-"""The words that a signature follows. "thanks" has the form of the "thank" of "thank you"."""
 _NAME = (Kind.CAPITALISED, Kind.INITIAL, Kind.HONORIFIC, Kind.ABBREVIATION)
 _LONGEST_SIGNATURE = 6  # tokens, with the "you very much" before it
 
@@ -35,12 +24,11 @@ def screened(tokens: Tokens, proposals: Proposals) -> Proposals:
     A signature is a courtesy.
     """
     idle = tokens.stop | (tokens.kind == Kind.NUMBER)
-    if tokens.language in _COURTESIES:
-        idle |= _among(_COURTESIES, tokens) & (tokens.kind != Kind.SYMBOL)
-        for at in _among(_SIGN_OFFS, tokens).nonzero()[0].tolist():
-            rest = slice(at + 1, tokens.bounds[tokens.document[at] + 1])
-            if rest.stop - rest.start <= _LONGEST_SIGNATURE and _is_signature(tokens, rest, idle):
-                idle[rest] = True
+    idle |= _among("courtesies", tokens) & (tokens.kind != Kind.SYMBOL)
+    for at in _among("sign_offs", tokens).nonzero()[0].tolist():
+        rest = slice(at + 1, tokens.bounds[tokens.document[at] + 1])
+        if rest.stop - rest.start <= _LONGEST_SIGNATURE and _is_signature(tokens, rest, idle):
+            idle[rest] = True
     start, end, content = proposals.start, proposals.end, totals(~idle, np.intp)
     kept = content[end] > content[start]
     kept &= tokens.end[end - 1] - tokens.start[start] <= LONGEST_PHRASE
@@ -60,10 +48,10 @@ def _is_signature(tokens: Tokens, rest: slice, idle: Mask) -> bool:
     return bool(words[0] == rest.start or tokens.link[words[0]] >= links.PAUSE)
 
 
-def _among(words: Mapping[str, str], tokens: Tokens) -> Mask:
-    return find(_forms(words[tokens.language], tokens.language), tokens.form)[1]
+def _among(name: str, tokens: Tokens) -> Mask:
+    return find(_forms(name, tokens.language), tokens.form)[1]
 
 
 @cache
-def _forms(words: str, language: str) -> Hashes:
-    return np.sort(tokenize(words.split(), language).form)
+def _forms(name: str, language: str) -> Hashes:
+    return np.sort(tokenize(list(load_language(language).words(name)), language).form)

@@ -115,7 +115,7 @@ def test_indonesian_posts_alone_get_all_nine_features_from_the_bundled_model():
 
 def test_post_adapts_to_other_habits(tmp_path):
     text = "Since last week my mother has had nausea."
-    plain = [replace(each, keyphrases=("my mother",), spans=()) for each in posts()] * 80
+    plain = [replace(each, keyphrases=("my mother",), spans=()) for each in posts()]
     trained = post.adapt(lessons.locate(plain, "en")[0], "en", 0, quiet)
     assert "my mother" not in [phrase.text for phrase in medkey.extract(text, method="post")]
     assert "my mother" in phrases(trained, "post", tmp_path, text)

@@ -25,6 +25,7 @@ _WORD_RATE = 0.02
 _WORD_DECAY = 0.01
 _ADAPTING_RATE = 1e-3
 _ADAPTING_EPOCHS = 5
+_FEWEST_STEPS = 30
 
 
 class PostNetwork(nn.Module):
@@ -125,8 +126,8 @@ def adapt(posts: Sequence[Document], language: str, seed: int, progress: Progres
     with descent.repeatable(seed):
         network = PostNetwork(prepared[0]["features"].shape[1])
         export.load_weights(network, arrays["weights"].astype(np.float32))
-        # What is learned here is the keyphrases alone, so they alone make the score.
-        network.scoring = torch.tensor([0.0, 1.0, 0.0])
-        fit(network, [prepared] * _ADAPTING_EPOCHS, _ADAPTING_RATE, progress)
+        steps = len(lessons.shuffled(prepared, _BATCH_TOKENS))
+        epochs = max(_ADAPTING_EPOCHS, _FEWEST_STEPS // steps)
+        fit(network, [prepared] * epochs, _ADAPTING_RATE, progress)
     summary = "The bundled network, trained further; the bundled vectors and dictionary."
     return Trained(bundled.parameters, {**arrays, **packed(network, prepared)}, summary)
