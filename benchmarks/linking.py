@@ -14,6 +14,7 @@ common.use_one_core()
 
 import medkey  # noqa: E402
 from medkey import methods  # noqa: E402
+from medkey.extractor import _MERGING  # noqa: E402
 from medkey.meaning import bundled  # noqa: E402
 from medkey.meaning.annotation import Annotator  # noqa: E402
 from medkey.meaning.reading import Reader, token_runs  # noqa: E402
@@ -91,20 +92,19 @@ def merging(_):
     for method, language, name, metrics in MERGED:
         path = common.shared(f"data/{name}.jsonl.gz")
         records, documents = common.scorer().read(str(path)), list(medkey.read(path))
-        engine, lists = methods.bundled(method, language, {}), {False: [], True: []}
+        engine, lists = methods.bundled(method, language, {}), {0: [], _MERGING[method]: [], 2: []}
         for start in range(0, len(documents), BATCH):
             batch = documents[start : start + BATCH]
             for merge, found in lists.items():
                 (part,) = engine.find(batch, top=None, explain=False, thorough=False)
                 found += Annotator().annotate(part, merge)
-        changed = sum(a != b for a, b in zip(*lists.values(), strict=True)) / len(documents)
-        apart, merged = (
-            common.score(records, ([phrase.text for phrase in each] for each in found), language)
-            for found in lists.values()
-        )
-        label = f"`{name.partition('/')[2]}`"
-        rows += [[label, changed, m, f"{apart[m]:.4f}", f"{merged[m]:.4f}"] for m in metrics]
-    common.print_table(["Merging on", "Lists changed", "Metric", "Apart", "Merged"], rows)
+        apart = lists[0]
+        for name_of_limit, found in zip(("none", "default", "all"), lists.values(), strict=True):
+            changed = sum(a != b for a, b in zip(apart, found, strict=True)) / len(documents)
+            scores = common.score(records, ([p.text for p in each] for each in found), language)
+            shown = ", ".join(f"{metric} {scores[metric]:.4f}" for metric in metrics)
+            rows.append([f"`{name.partition('/')[2]}`", name_of_limit, changed, shown])
+    common.print_table(["Set", "Synonyms merged", "Lists changed", "Scores"], rows)
 
 
 def rates(_):

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
+from math import inf
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -21,8 +22,11 @@ LANGUAGES = ("auto", "en", "id")
 
 Phrases = str | PathLike[str] | Iterable[str | PathLike[str]]
 
-_MERGING = ("article", "post")
-"""The methods whose synonyms become one entry; the published ones keep their own lists."""
+_MERGING = {"article": 0.15, "post": inf}
+"""The score below which a method's synonyms become one entry; the published ones keep their lists.
+
+An article's likelier synonyms stay apart, since either may be the one that its authors chose.
+"""
 _FILES = ("model", "vocabulary", "exclude")
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -198,7 +202,7 @@ class Extractor:
             parts = engine.find(
                 documents, top=self._top, explain=self._explain, thorough=annotator.is_selective
             )
-            merge = route.method in _MERGING
+            merge = _MERGING.get(route.method, 0)
             return [found for part in parts for found in annotator.annotate(part, merge)]
         except (InputError, ModelError, UsageError):
             raise

@@ -1,5 +1,6 @@
 import pickle
 import re
+from math import inf
 
 import pytest
 from hypothesis import given, settings
@@ -19,7 +20,7 @@ TRIAL = (
 )
 
 
-def annotated(text, *phrases, language="en", merge=True):
+def annotated(text, *phrases, language="en", merge=inf):
     """What becomes of these phrases of a text, offered best first."""
     offered = [
         Keyphrase(each, 1 / rank, tuple(m.span() for m in re.finditer(each, text)))
@@ -48,7 +49,17 @@ def test_synonyms_become_one_entry():
     assert (first.text, first.score, first.spans) == ("heart attack", 1, ((2, 14), (19, 40)))
     url = "https://meshb.nlm.nih.gov/record/ui?ui=D001241"
     assert (second.type, second.concept) == ("drug", Concept("D001241", "Aspirin", url))
-    assert texts(annotated(text, *phrases, merge=False)) == list(phrases)
+    assert texts(annotated(text, *phrases, merge=0)) == list(phrases)
+
+
+def test_an_abstract_keeps_synonyms_apart_if_both_are_likely():
+    text, phrases = (
+        "A heart attack is a myocardial infarction. ",
+        ("heart attack", "myocardial infarction"),
+    )
+    assert len(annotated(text, *phrases, merge=0.15)) == 1
+    assert len(annotated(text * 20, *phrases, merge=0.15)) == 2
+    assert len(annotated(text * 20, *phrases, merge=0.6)) == 1
 
 
 @pytest.mark.parametrize(
@@ -109,6 +120,27 @@ def test_exclude_reads_a_file_anew(tmp_path):
         path.write_text(f"\n{line}\r\n", encoding="utf-16")
         found = medkey.extract("Stroke risk. A stroke.", method="article", exclude=str(path))
         assert ("stroke" in map(str.lower, texts(found))) == is_kept
+
+
+@pytest.mark.parametrize("content", ["phrase;why\nstroke;common\n", "gout, stroke\n"])
+def test_exclude_reads_the_cells_of_a_table(tmp_path, content):
+    (path := tmp_path / "stop.csv").write_text(content)
+    found = medkey.extract("Stroke and asthma. A stroke.", method="article", exclude=path)
+    assert texts(found) == ["asthma"]
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("AF is common. We treated AF.", [2]),
+        ("Amniotic fluid (AF) was drawn. AF was clear.", []),
+        ("Atrial fibrillation (AFB) is common. We treated AFB.", [3]),
+    ],
+)
+def test_own_terms_follow_the_definitions_of_a_text(tmp_path, text, counts):
+    (path := tmp_path / "terms.csv").write_text("id,name,synonyms\nT1,Atrial fibrillation,AF\n")
+    found = medkey.extract(text, method="rake", vocabulary=path, only_vocabulary=True, top=5)
+    assert [len(phrase.spans) for phrase in found] == counts
 
 
 @pytest.mark.parametrize("method", ["article", "kpminer", "post"])

@@ -37,6 +37,12 @@ def read(marked, language="en"):
         ("Cymbalta", "Duloxetine Hydrochloride", "drug"),
         ("Eliquis", "apixaban", "drug"),
         ("hysterectomy", "Hysterectomy", "treatment"),
+        ("chlorhexidine gluconate", "Chlorhexidine", "drug"),
+        ("body fat", "Adipose Tissue", "anatomy"),
+        ("hives", "Urticaria", "symptom"),
+        ("suicide prevention", "Suicide Prevention", None),
+        ("anti-nausea", None, None),
+        ("The coronavirus disease (COVID-19) spread. *COVID-19* kills.", "COVID-19", "disease"),
         ("MRI", "Magnetic Resonance Imaging", "test"),
         ("kidneys", "Kidney", "anatomy"),
         ("E. coli", "Escherichia coli", "organism"),
@@ -79,6 +85,8 @@ def test_english(text, name, kind):
         "anti-insulin",
         "blood pressure cuff",
         "shear stress",
+        "tricalcium phosphate",
+        "fried chicken",
         "dopamine transporter imaging",
         "ear is still blocked",
     ],
@@ -94,6 +102,8 @@ def test_a_wrong_link_is_worse_than_none(text):
         ("obat untuk nyeri dada", "Chest Pain", "symptom"),
         ("dada saya terasa nyeri", "Chest Pain", "symptom"),
         ("sakit tenggorokan", "Pharyngitis", "symptom"),
+        ("kepala saya sering sakit", "Headache", "symptom"),
+        ("hamil", "Pregnancy", None),
         ("kembuuung", "Flatulence", "symptom"),
         ("rivaroxaban", "Rivaroxaban", "drug"),
         ("hasil cek fungsi ginjal dan *hati*", "Liver", "anatomy"),
@@ -102,6 +112,11 @@ def test_a_wrong_link_is_worse_than_none(text):
 )
 def test_indonesian(text, name, kind):
     assert read(text, "id") == (name, kind)
+
+
+@pytest.mark.parametrize("text", ["jantung berdetak kuat", "krim wajah", "kaki ibu jari"])
+def test_a_longer_indonesian_phrase_is_no_part_of_the_body(text):
+    assert read(text, "id")[0] is None
 
 
 @pytest.mark.parametrize("word", ["pagi", "papa", "beri", "lari"])

@@ -38,6 +38,9 @@ DENIED = {
         "Pt c/o cough w/o [hemoptysis].",
         "[Allergies]: none.",
         "NO [PLEURAL EFFUSION].",
+        "She had neither [fever] nor [cough].",
+        "I do not have [asthma] nor [eczema].",
+        "There was no pain on walking, nor any [swelling].",
     ],
     "id": [
         "Tidak [demam], tapi tidak bisa tidur.",
@@ -89,6 +92,12 @@ PRESENT = {
         "We could not rule out [sepsis].",
         "The [MRI] was negative.",
         "NO [synthase] rose.",
+        "Nothing helped; not [Tylenol] nor [ibuprofen].",
+        "Neither [aspirin] nor [naproxen] helped.",
+        "I have no [side effects] except [nausea].",
+        "The [anxiety] was not present before the pill.",
+        "I am not completely [numb].",
+        "His [echocardiogram] was negative.",
         "The no-[reflow] phenomenon is common.",
     ],
     "id": [
@@ -113,6 +122,12 @@ PRESENT = {
         "sering [pikiran negatif]",
         "bagaimana agar [BAB lancar]?",
         "[BAB] lancar",
+        "tiada hari tanpa [jerawat]",
+        "ada gejala negatif [insomnia]",
+        "saya [tidak punya mood] untuk makan",
+        "[ubun-ubun tidak berdenyut]",
+        "saya gak [depresi] kan dok?",
+        "supaya saya bisa kembali normal lagi dan tidak [mual]",
     ],
 }
 

@@ -57,11 +57,13 @@ def read(tmp_path_factory):
         "id,name,synonyms\nG1,Gout,podagra,gouty arthritis\n",
         "Our terms\r\n\r\nName;ID;Alias 1;Alias 2\r\n;;;\r\nGout;G1;podagra;gouty arthritis\r\n",
         "ID\tPreferred name\tSynonyms\nG1\tGout\tpodagra; gouty arthritis\n".encode("utf-16"),
+        "MeSH ID,Heading,Entry terms\nG1,Gout,podagra|gouty arthritis\n",
+        "Kode;Nama;Sinonim\nG1;Gout;podagra, gouty arthritis\n",
         OBO,
         MESH,
         gzip.compress(MESH.encode()),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_files_as_people_save_them(read, content):
     assert read(content) == GOUT

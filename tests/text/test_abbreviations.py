@@ -39,6 +39,20 @@ def defined(*texts):
         ("with 2',3'-dideoxycytidine (ddC)", "2',3'-dideoxycytidine", "ddC"),
         ("their tidal volume (V(T)) fell", "tidal volume", "V(T)"),
         ("in very low density lipoprotein (VLDL)", "very low density lipoprotein", "VLDL"),
+        ("from benzo[a]pyrene (BaP)", "benzo[a]pyrene", "BaP"),
+        ("in non-A, non-B hepatitis (NANB)", "non-A, non-B hepatitis", "NANB"),
+        ('a "reward network" (RN) fired', "reward network", "RN"),
+        ("the Sleep Quality Scale (SQS: Lee, 2001)", "Sleep Quality Scale", "SQS"),
+        ("with interferon gamma (IFN-γ)", "interferon gamma", "IFN-γ"),
+        ("with amyloid beta (Abeta)", "amyloid beta", "Abeta"),
+        ("the dihydrofolate reductase (dhfr) gene", "dihydrofolate reductase", "dhfr"),
+        ("in polyethylene glycol 400 (PEG 400)", "polyethylene glycol 400", "PEG 400"),
+        (
+            "by gas chromatography-tandem mass spectrometry (GC-MS/MS)",
+            "gas chromatography-tandem mass spectrometry",
+            "GC-MS/MS",
+        ),
+        ("Beck Youth Anxiety (BYAI) scores", "Beck Youth Anxiety", "BYAI"),
         ("after ovariectomy (OVX)", "ovariectomy", "OVX"),
         ("with 6-hydroxydopamine (6-OHDA)", "6-hydroxydopamine", "6-OHDA"),
         ("the area under the ROC curve (AUC)", "area under the ROC curve", "AUC"),
@@ -62,12 +76,22 @@ def test_a_definition_is_found_whole(text, long, short):
         "It was seen in an Indian migrant (India).",
         "We gave anti-tumor necrosis factor (TNF) drugs.",
         "Their non-high-density lipoprotein (HDL) rose.",
+        "It rose in a hospital in Granada (Spain).",
+        "It was higher than in the control group (HR: 1.4).",
+        "It binds 2-chloro adenosine A(2A) receptors.",
         "(MM) multiple myeloma (MM",
         "\ufdfa\ufdfa \u037aa \u037ab (XAB)",
     ],
 )
 def test_other_brackets_define_nothing(text):
     assert defined(text) == []
+
+
+def test_a_long_form_may_hold_a_definition():
+    assert defined("by nitric oxide (NO) synthase (NOS)") == [
+        ("nitric oxide", "NO"),
+        ("nitric oxide (NO) synthase", "NOS"),
+    ]
 
 
 def test_each_text_keeps_its_first_definition():

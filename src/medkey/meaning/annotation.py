@@ -1,14 +1,16 @@
 """From an engine's Findings to the lists that users see: linked, typed, merged and filtered."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
-from itertools import chain, pairwise
+from functools import partial, reduce
+from itertools import chain, islice
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from medkey.arrays import Indices, totals
+from medkey.arrays import Indices
 from medkey.findings import Findings
 from medkey.meaning import bundled
 from medkey.meaning.linking import Search
@@ -28,6 +30,7 @@ _DEEPEST = 1000
 _STRIDE = 5
 _SPARE = 3
 _EXCLUDED = -1
+_ABSTRACT = 100  # tokens
 _TRUSTED = 10  # ranks
 _NEAR = 0.8  # a synonym with this share of the better one's score gives its text, if it is commoner
 _PLACES = 8  # mentions of a phrase near which cues are looked for
@@ -43,11 +46,10 @@ Synonyms = list[Keyphrase]
 
 
 class _Mentions(NamedTuple):
-    """Some phrases with the text of each, and the tokens of their spans, which `bounds` part."""
+    """Some phrases with the text of each, and the tokens of its first mention."""
 
     phrases: list[Keyphrase]
     texts: list[int]
-    bounds: Indices
     start: Indices
     end: Indices
 
@@ -55,10 +57,17 @@ class _Mentions(NamedTuple):
     def of(cls, tokens: Tokens, lists: Mapping[int, Sequence[Keyphrase]]) -> "_Mentions":
         phrases = list(chain.from_iterable(lists.values()))
         texts = [text for text, own in lists.items() for _ in own]
-        spans = [phrase.spans for phrase in phrases]
-        counts = np.fromiter(map(len, spans), np.intp, len(spans))
-        runs = token_runs(tokens, np.repeat(texts, counts), list(chain.from_iterable(spans)))
-        return cls(phrases, texts, totals(counts, np.intp), *runs)
+        return cls(phrases, texts, *token_runs(tokens, texts, [each.spans[0] for each in phrases]))
+
+    def every(self, tokens: Tokens, chosen: Iterable[int]) -> tuple[Indices, Indices]:
+        """The tokens of every mention of some of the phrases, end to end."""
+        own = [(self.texts[at], span) for at in chosen for span in self.phrases[at].spans]
+        return token_runs(tokens, [text for text, _ in own], [span for _, span in own])
+
+    def places(self, tokens: Tokens, at: int) -> list[int]:
+        """The first token of a phrase's first few mentions."""
+        offset, spans = tokens.offsets.item(self.texts[at]), self.phrases[at].spans[:_PLACES]
+        return [bisect_right(tokens.end.data, offset + start) for start, _ in spans]
 
 
 @dataclass(frozen=True)
@@ -79,8 +88,13 @@ class Annotator:
         """Whether phrases that a ranker thinks little of may be the very ones that are wanted."""
         return bool(self.types) or self.only_vocabulary
 
-    def annotate(self, findings: Findings, merge: bool) -> list[tuple[Keyphrase, ...]]:
-        """Each text's keyphrases, best first. With `merge`, synonyms become one entry."""
+    def annotate(self, findings: Findings, merge: float) -> list[tuple[Keyphrase, ...]]:
+        """Each text's keyphrases, best first.
+
+        Args:
+            merge: A phrase that scores less than this joins the entry of a better synonym. Unless
+                it is zero, any does in a text that is too short to be an abstract.
+        """
         tokens, offered, tops, deeper, definitions = findings
         if not len(tokens):
             return list(map(tuple, offered))
@@ -88,7 +102,7 @@ class Annotator:
         pending: Mapping[int, Sequence[Keyphrase]] = dict(enumerate(offered))
         depths = [top or 0 for top in tops]
         if self.vocabulary is not None:
-            matches = self.vocabulary.matches(tokens)
+            matches = self.vocabulary.matches(reader)
             if deeper is not None:  # for the scores of the user's terms
                 depths = [_STRIDE * depth for depth in depths]
                 pending = deeper(dict(enumerate(depths)))
@@ -107,7 +121,8 @@ class Annotator:
             identities, further = iter(self._describe(reader, rounds[-1])), {}
             for text, phrases in candidates.items():
                 top, depth = tops[text] or len(phrases), depths[text]
-                lists[text] = self._choose(zip(phrases, identities, strict=False), top, merge)
+                below = inf if merge and tokens.sizes.item(text) < _ABSTRACT else merge
+                lists[text] = self._choose(zip(phrases, identities, strict=False), top, below)
                 lacking = top - len(lists[text])
                 if lacking and len(pending[text]) == depth < max(_DEEPEST, _STRIDE * top):
                     few = depth == top and not self.types
@@ -123,12 +138,10 @@ class Annotator:
 
         It is zero for a phrase that can have none, and _EXCLUDED for one that is not wanted.
         """
-        phrases, texts, bounds, start, end = mentions
-        tokens, opening = reader.tokens, bounds[:-1]
-        firsts = (texts, start.take(opening).tolist(), end.take(opening).tolist())
+        phrases, texts, start, end = mentions
+        tokens, firsts = reader.tokens, (texts, start.tolist(), end.tolist())
         senses, search = reader.link(
-            list(map(reader.spelled_out, *firsts)),
-            lambda at: start[bounds[at] : bounds[at + 1]][:_PLACES].tolist(),
+            list(map(reader.spelled_out, *firsts)), partial(mentions.places, tokens)
         )
         if self.vocabulary is not None:
             _link_to(self.vocabulary.terms(tokens.language), phrases, search)
@@ -144,14 +157,15 @@ class Annotator:
             if text in reader.defining and phrase.abbreviation is None:
                 _set_abbreviation(phrase, reader.abbreviation(text, first, after))
         if self.exclusions is not None:
-            starts, ends = start.tolist(), end.tolist()
-            for at, (low, high) in enumerate(pairwise(bounds.tolist())):
-                if self.exclusions.hold(tokens, starts[low:high], ends[low:high]):
+            starts, ends = mentions.every(tokens, range(len(phrases)))
+            runs = zip(starts.tolist(), ends.tolist(), strict=True)
+            for at, phrase in enumerate(phrases):
+                if self.exclusions.hold(tokens, list(islice(runs, len(phrase.spans)))):
                     identities[at] = _EXCLUDED
         return identities
 
     def _choose(
-        self, entries: Iterable[tuple[Keyphrase, int]], top: int, merge: bool
+        self, entries: Iterable[tuple[Keyphrase, int]], top: int, merge: float
     ) -> list[Synonyms]:
         chosen: list[Synonyms] = []
         known: dict[int, Synonyms] = {}
@@ -159,24 +173,29 @@ class Annotator:
         for rank, (phrase, identity) in enumerate(entries):
             if identity == _EXCLUDED or (types and phrase.type not in types):
                 continue
-            if merge and identity and identity in known:
+            if merge and identity and identity in known and _joins(phrase, known[identity], merge):
                 known[identity].append(phrase)
             elif len(chosen) < top and not (
                 types and rank >= max(top, _TRUSTED) and _repeats(phrase, chosen)
             ):
-                known[identity] = [phrase]
-                chosen.append(known[identity])
+                chosen.append([phrase])
+                known.setdefault(identity, chosen[-1])
         return chosen
 
 
 def _mark_denied(tokens: Tokens, rounds: list[_Mentions]) -> None:
-    """The cues of a batch are read once, however often its lists were refilled."""
-    start = np.concatenate([each.start for each in rounds])
-    verdicts = denied(tokens, start, np.concatenate([each.end for each in rounds]))
-    for phrases, _, bounds, _, _ in rounds if verdicts.any() else ():
-        own, verdicts = verdicts[: bounds[-1]], verdicts[bounds[-1] :]
-        for at in np.logical_and.reduceat(own, bounds[:-1]).nonzero()[0].tolist():
-            _set_negated(phrases[at], True)
+    """Few phrases are denied where they first stand; only their other mentions are read."""
+    mentions = reduce(_joined, rounds)
+    suspects = denied(tokens, mentions.start, mentions.end).nonzero()[0].tolist()
+    if suspects:
+        verdicts = iter(denied(tokens, *mentions.every(tokens, suspects)).tolist())
+        for phrase in map(mentions.phrases.__getitem__, suspects):
+            _set_negated(phrase, min(islice(verdicts, len(phrase.spans))))
+
+
+def _joined(one: _Mentions, other: _Mentions) -> _Mentions:
+    runs = np.append(one.start, other.start), np.append(one.end, other.end)
+    return _Mentions(one.phrases + other.phrases, one.texts + other.texts, *runs)
 
 
 def _link_to(terms: Terms, phrases: Sequence[Keyphrase], search: Search) -> None:
@@ -185,6 +204,10 @@ def _link_to(terms: Terms, phrases: Sequence[Keyphrase], search: Search) -> None
         if phrase.concept is None and (number := sense >> CONCEPT_SHIFT):
             _set_concept(phrase, terms.concept(number))
             _set_type(phrase, TYPE_NAMES[sense & TYPE])
+
+
+def _joins(phrase: Keyphrase, better: Synonyms, below: float) -> bool:
+    return phrase.score < below or phrase.text.lower() == better[0].text.lower()
 
 
 def _merged(better: Keyphrase, other: Keyphrase) -> Keyphrase:

@@ -139,7 +139,7 @@ class Search:
         if not sense & CUED:
             return True
         cues = self._wording.cues
-        reach, words = cues.get(key) or cues[sense & TYPE]
+        reach, words = cues.get(key) or cues.get(sense & TYPE, (0, frozenset[int]()))
         text, forms = tokens.document.item(first), tokens.form.data
         low, high = tokens.bounds.item(text), tokens.bounds.item(text + 1)
         for place in (first, *self._places(phrase)):
@@ -174,6 +174,8 @@ class Search:
         best, best_rank = 0, (_OTHER + 1, 0, 0)
         for start, end, sense, _ in hits:
             if start > low and roles[start - 1] & OPPOSING:
+                if high - low == 2 and sense & TYPE in (DISEASE, SYMPTOM):
+                    return REFUSED  # "anti-nausea" is no symptom, however much it looks like one
                 continue
             if (start > low and roles[start] & _GLUED) or not self._ends_well(end, phrase):
                 continue

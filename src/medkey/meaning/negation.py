@@ -6,6 +6,7 @@ something wanted, such as sleep or improvement, is a complaint and denies nothin
 are data: see `negation_rules`.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -22,25 +23,51 @@ def denied(tokens: Tokens, start: Indices, end: Indices) -> Mask:
 
     A mention may hold its negator: both "demam" and "tidak demam" are denied.
     """
-    rules = load_rules(tokens.language)
-    spelled, cues = rules.spell(tokens)
+    rules, verdicts = load_rules(tokens.language), np.zeros(len(start), np.bool_)
+    cues: defaultdict[int, list[int]] = defaultdict(list)
+    for cue in rules.cues(tokens):
+        cues[tokens.sentence.item(cue)].append(cue)
+    if not cues:
+        return verdicts
+    # A scope ends with its sentence, so only those that have both a cue and a mention are read.
+    mentions: defaultdict[int, list[int]] = defaultdict(list)
+    for at, sentence in enumerate(tokens.sentence.take(start).tolist()):
+        if sentence in cues:
+            mentions[sentence].append(at)
+    for sentence, own in mentions.items():
+        runs = [(start.item(at), end.item(at)) for at in own]
+        for at in _denied_in(rules, tokens, cues[sentence], runs):
+            verdicts[own[at]] = True
+    return verdicts
+
+
+def _denied_in(
+    rules: Rules, tokens: Tokens, cues: list[int], runs: list[tuple[int, int]]
+) -> Iterator[int]:
+    """Which of a sentence's mentions its cues deny."""
+    first, last = min(start for start, _ in runs), max(end for _, end in runs)
+    asked = [
+        (cue, rule)
+        for cue in cues
+        for rule in rules.by_cue[tokens.form.item(cue)]
+        if (last > cue + 1 if rule.scope else first < cue)
+    ]
+    if not asked:
+        return
+    sentence = tokens.sentence.item(first)
+    low, high = tokens.sentence.searchsorted((sentence, sentence + 1)).tolist()
+    spelled = rules.spell(tokens, low, high)
     # For each token, the one that a mention which starts there must reach to be denied.
     reach: dict[int, int] = {}
-    for cue in cues:
-        for rule in rules.by_cue[spelled[cue * WIDTH]]:
-            for opening, first, after in _heads(rules, rule, spelled, cue * WIDTH):
-                for token in range(_token(opening), _token(after)):
-                    reach[token] = min(max(token, _token(first)), reach.get(token, len(tokens)))
-    if not reach:
-        return np.zeros(len(start), np.bool_)
-    needed = np.full(len(tokens), len(tokens))
-    needed[list(reach)] = list(reach.values())
-    verdicts: Mask = end > needed[start]
-    contrast = rules.compiled("<but>").search  # "tidak demam tapi batuk" holds a complaint too
-    for at in verdicts.nonzero()[0].tolist():
-        if contrast(spelled, (start.item(at) + 1) * WIDTH, (end.item(at) - 1) * WIDTH):
-            verdicts[at] = False
-    return verdicts
+    for cue, rule in asked:
+        for opening, head, after in _heads(rules, rule, spelled, (cue - low) * WIDTH):
+            for token in range(_token(opening), _token(after)):
+                reach[token] = min(max(token, _token(head)), reach.get(token, high))
+    for at, (start, end) in enumerate(runs):
+        if start - low in reach and end - low > reach[start - low]:
+            inside = (start - low + 1) * WIDTH, (end - low - 1) * WIDTH
+            if not rules.compiled("<but>").search(spelled, *inside):  # "tidak demam tapi batuk"
+                yield at
 
 
 def _heads(rules: Rules, rule: Rule, spelled: bytes, cue: int) -> Iterator[tuple[int, int, int]]:

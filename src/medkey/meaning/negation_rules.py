@@ -12,7 +12,6 @@ Groups, alternatives, repeats and look-aheads are those of `re`. A list may name
 in a scope, and the list "but", whose words no denied mention may hold.
 """
 
-import csv
 import re
 import tomllib
 from collections import defaultdict
@@ -22,11 +21,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from medkey.arrays import Hashes, Integers, find
+from medkey.arrays import Hashes, Integers
+from medkey.lazy import lazy
 from medkey.text import links
 from medkey.text.hashing import hash_word
 from medkey.text.language import FOLDER, load_language
-from medkey.text.pieces import INFLECTIONS, Gap, Kind
+from medkey.text.pieces import Gap, Kind
 from medkey.text.tokens import Tokens, split, tokenize
 
 WIDTH = 3
@@ -36,8 +36,8 @@ _GAPS = ("hyphen", "space", "slash", "comma", "colon", "bracket", "dash", "stop"
 _SHAPES = ("plain", "plural", "modifying", "number", "function")
 _FIRST_SHAPE = len(_GAPS)
 _UNLISTED = _FIRST_SHAPE + len(_SHAPES)
-_LISTED, _CUE = 1, 2
-_SPACED_SLASH = split(" / ")[1][0]
+_NUMBER, _FUNCTION = (_FIRST_SHAPE + _SHAPES.index(name) for name in ("number", "function"))
+_SLASH, _SPACED_SLASH = _GAPS.index("slash"), split(" / ")[1].item(0)
 _ATOM = re.compile(r"\(\?P<\w+>|<([\w-]+)>|([A-Za-z]+)|\s+")
 
 
@@ -60,66 +60,88 @@ class Rule(NamedTuple):
 
 
 class Rules:
-    """The rules of one language. A pattern is compiled when it is first used."""
+    """The rules of one language. Most texts need only its cues, so the rest is prepared on demand.
+
+    Attributes:
+        by_cue: The rules that each form is a cue of.
+    """
 
     def __init__(self, language: str) -> None:
         data = tomllib.loads((FOLDER / language / "negation.toml").read_text("utf-8"))
-        rules = [Rule(**rule) for rule in data["rules"]]
+        self._language, self._typed = language, data.get("terms", {})
+        self._rules = [Rule(**rule) for rule in data["rules"]]
         self._patterns: dict[str, str] = data["patterns"]
-        lists = {"<verbs>": list(load_language(language).words("verbs"))}
+        self._lists = lists = {"<verbs>": list(load_language(language).words("verbs"))}
         for name, words in data["words"].items():
             lists[f"<{name}>"] = [w for each in words.split() for w in lists.get(each, [each])]
-        for pattern in (*self._patterns.values(), *(part for rule in rules for part in rule)):
+        cues = [
+            [w for cue in rule.cue.split() for w in lists.get(cue, [cue])] for rule in self._rules
+        ]
+        forms = _forms({word for words in cues for word in words}, language)
+        self.by_cue: dict[int, list[Rule]] = {}
+        for rule, words in zip(self._rules, cues, strict=True):
+            for form in {forms[word] for word in words}:
+                self.by_cue.setdefault(form, []).append(rule)
+        self._sieve = np.zeros(1 << 16, np.bool_)
+        self._sieve[_low_bits(np.array(list(self.by_cue), np.uint64))] = True
+        self.compiled = cache(self._compile)
+
+    def cues(self, tokens: Tokens) -> list[int]:
+        """The tokens that are cues."""
+        form, sifted = tokens.form.data, self._sieve.take(_low_bits(tokens.form))
+        return [at for at in sifted.nonzero()[0].tolist() if form[at] in self.by_cue]
+
+    def spell(self, tokens: Tokens, start: int, end: int) -> bytes:
+        """Some tokens as bytes."""
+        code, own, after = self._alphabet[0].get, slice(start, end), slice(start + 1, end + 1)
+        words, gaps = tokens.words[own], tokens.gaps[after]
+        shapes = zip(
+            tokens.stop.data[own], tokens.kind.data[own], words["inflection"].data, strict=True
+        )
+        breaks = zip(gaps["key"].data, tokens.link.data[after], gaps["shape"].data, strict=True)
+        spelled = bytearray(WIDTH * (end - start))
+        spelled[0::WIDTH] = [code(form, _UNLISTED) for form in tokens.form.data[own]]
+        spelled[1::WIDTH] = [
+            _FUNCTION if stop else _NUMBER if kind == Kind.NUMBER else _FIRST_SHAPE + inflection
+            for stop, kind, inflection in shapes
+        ]
+        spelled[2::WIDTH] = [
+            _SLASH if key == _SPACED_SLASH else _GAP_CODES[link][shape]
+            for key, link, shape in breaks
+        ]
+        return bytes(spelled)
+
+    @lazy
+    def _alphabet(self) -> tuple[dict[int, int], dict[str, list[int]]]:
+        """The byte of each listed form, and the bytes of each list or word that a pattern names."""
+        lists = dict(self._lists)
+        for pattern in (*self._patterns.values(), *(part for rule in self._rules for part in rule)):
             lists |= {word: [word] for _, word in _ATOM.findall(pattern) if word}
-        forms = _forms({word for words in lists.values() for word in words}, language)
+        forms = _forms({word for words in lists.values() for word in words}, self._language)
         named: defaultdict[int, set[str]] = defaultdict(set)
         for name, words in lists.items():
             for word in words:
                 named[forms[word]].add(name)
-        for name, types in data.get("terms", {}).items():
-            for term in _terms(language, types.split()):
+        for name, types in self._typed.items():
+            for term in _terms(self._language, types.split()):
                 named[hash_word(term)].add(f"<{name}>")
-
-        # Words that are in the same lists are alike to every pattern, and share a byte.
-        keys = sorted(named)
+        # Words that are in the same lists are alike to every pattern, and share a byte. Two threads
+        # may both come here, and sorting gives them the same bytes.
         alike: dict[frozenset[str], int] = {}
-        codes = [alike.setdefault(frozenset(named[k]), _UNLISTED + 1 + len(alike)) for k in keys]
-        self._keys, self._codes = np.array(keys, np.uint64), np.array(codes, np.uint8)
-        self._members: defaultdict[str, bytearray] = defaultdict(bytearray)
+        codes = {
+            form: alike.setdefault(frozenset(named[form]), _UNLISTED + 1 + len(alike))
+            for form in sorted(named)
+        }
+        members: defaultdict[str, list[int]] = defaultdict(list)
         for names, code in alike.items():
             for name in names:
-                self._members[name].append(code)
-        self.by_cue: dict[int, list[Rule]] = {}
-        for rule in rules:
-            for code in {code for name in rule.cue.split() for code in self._members[name]}:
-                self.by_cue.setdefault(code, []).append(rule)
-        self._is_cue = np.zeros(256, np.bool_)
-        self._is_cue[list(self.by_cue)] = True
-        self._sieve = np.zeros(1 << 16, np.uint8)
-        self._sieve[_low_bits(self._keys)] = _LISTED
-        self._sieve[_low_bits(self._keys[self._is_cue[self._codes]])] = _CUE
-        self.compiled = cache(self._compile)
-
-    def spell(self, tokens: Tokens) -> tuple[bytes, list[int]]:
-        """The tokens as bytes, and which of them are cues; nothing if none can be."""
-        sifted = self._sieve.take(_low_bits(tokens.form))
-        if _CUE not in sifted.tobytes():
-            return b"", []
-        at = sifted.nonzero()[0]
-        places, found = find(self._keys, tokens.form[at])
-        at, codes = at[found], self._codes.take(places[found])
-        spelled = np.full((len(tokens), WIDTH), _UNLISTED, np.uint8)
-        spelled[at, 0] = codes
-        shapes = tokens.kind * np.uint8(len(INFLECTIONS)) + tokens.words["inflection"]
-        spelled[:, 1] = _SHAPE_CODES.take(shapes)
-        spelled[:, 1][tokens.stop] = _FIRST_SHAPE + _SHAPES.index("function")
-        spelled[:, 2] = _GAP_CODES.take(tokens.link[1:] * Gap.COUNT + tokens.gaps["shape"][1:])
-        spelled[:, 2][tokens.gaps["key"][1:] == _SPACED_SLASH] = _GAPS.index("slash")
-        return spelled.tobytes(), at[self._is_cue.take(codes)].tolist()
+                members[name].append(code)
+        return codes, members
 
     def _compile(self, pattern: str, ending: bool = False) -> re.Pattern[bytes]:
         expression = self._translate(pattern)
-        return re.compile((rf"(?:{expression})\Z" if ending else expression).encode(), re.DOTALL)
+        whole = rf"(?:{expression})\Z" if ending else expression
+        return re.compile(whole.encode("latin-1"), re.DOTALL)
 
     def _translate(self, pattern: str) -> str:
         return _ATOM.sub(self._atom, pattern)
@@ -134,11 +156,11 @@ class Rules:
             return f"(?:{_byte(_GAPS.index(name))}|^)"
         if match[1] in _GAPS:
             return _byte(_GAPS.index(name))
-        word, shape = rf"[{_byte(_UNLISTED)}-\xff]", "."
+        word, shape = rf"[^\0-{_byte(_UNLISTED - 1)}]", "."
         if match[1] in _SHAPES:
             shape = _byte(_FIRST_SHAPE + _SHAPES.index(name))
         elif match[1] != "any":
-            word = f"[{''.join(map(_byte, self._members[match[0]]))}]"
+            word = f"[{''.join(map(_byte, self._alphabet[1][match[0]]))}]"
         return f"(?:{word}{shape}{_byte(_GAPS.index('space'))}?+)"
 
 
@@ -149,7 +171,7 @@ def load_rules(language: str) -> Rules:
 
 
 def _byte(code: int) -> str:
-    return rf"\x{code:02x}"
+    return re.escape(chr(code))
 
 
 def _low_bits(hashes: Hashes) -> Integers:
@@ -167,29 +189,20 @@ def _forms(words: set[str], language: str) -> dict[str, int]:
 
 def _terms(language: str, types: list[str]) -> Iterator[str]:
     """The terms of one word in the language's dictionary that have one of these types."""
-    with (FOLDER / language / "terms.tsv").open(encoding="utf-8", newline="") as file:
-        for term, kind, _, ambiguous in csv.reader(file, delimiter="\t"):
-            if kind in types and term.isalnum() and not ambiguous:
-                yield term
+    for line in (FOLDER / language / "terms.tsv").read_text("utf-8").splitlines():
+        term, kind, _, ambiguous = line.split("\t")
+        if kind in types and term.isalnum() and not ambiguous:
+            yield term
 
 
-def _shape_codes() -> Integers:
-    """By Kind and inflection."""
-    table = np.tile(np.array(INFLECTIONS, np.uint8), (Kind.COUNT, 1))
-    table[Kind.NUMBER] = _SHAPES.index("number")
-    return table + np.uint8(_FIRST_SHAPE)
-
-
-def _gap_codes() -> Integers:
+def _gap_codes() -> list[list[int]]:
     """By link and Gap."""
-    table = np.full((links.PARAGRAPH + 1, Gap.COUNT), _GAPS.index("stop"), np.uint8)
-    by_link = {links.GLUE: "hyphen", links.SPACE: "space", links.CHOICE: "slash"}
-    for link, name in (by_link | {links.PAUSE: "dash"}).items():
-        table[link] = _GAPS.index(name)
+    names = {links.GLUE: "hyphen", links.SPACE: "space", links.CHOICE: "slash", links.PAUSE: "dash"}
+    table = [[_GAPS.index(names.get(n, "stop"))] * Gap.COUNT for n in range(links.PARAGRAPH + 1)]
     pauses = {Gap.COMMA: "comma", Gap.TIGHT_COMMA: "comma", Gap.COLON: "colon", Gap.OPEN: "bracket"}
     for gap, name in pauses.items():
-        table[links.PAUSE, gap] = _GAPS.index(name)
+        table[links.PAUSE][gap] = _GAPS.index(name)
     return table
 
 
-_SHAPE_CODES, _GAP_CODES = _shape_codes(), _gap_codes()
+_GAP_CODES = _gap_codes()

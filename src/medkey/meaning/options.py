@@ -19,7 +19,7 @@ def annotator(
     Raises:
         UsageError: An argument is wrong, or its file cannot be used.
     """
-    types = _several(type)
+    types = [kind.lower() if isinstance(kind, str) else kind for kind in _several(type)]
     for kind in types:
         if not isinstance(kind, str) or kind not in TYPES:
             raise UsageError(f"unknown type {kind!r}; choose {', '.join(TYPES)}")

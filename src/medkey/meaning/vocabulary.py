@@ -4,19 +4,22 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from medkey.arrays import totals
+from medkey.arrays import Integers, totals
 from medkey.documents import Span
 from medkey.meaning import bundled
-from medkey.meaning.linking import mentions
+from medkey.meaning.linking import Search, mentions
+from medkey.meaning.reading import Reader
 from medkey.meaning.spans import united
 from medkey.meaning.terms import (
     CAPITALS,
     CONCEPT_SHIFT,
     TYPE_NAMES,
+    WHOLE,
     Terms,
     is_acronym,
     tabulate,
@@ -45,6 +48,7 @@ class Vocabulary:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = entries
         self._tables: dict[str, Terms] = {}
+        self._records: dict[str, Integers] = {}  # the MeSH record that each concept's name names
 
     def __reduce__(self) -> tuple[type["Vocabulary"], tuple[Sequence[Entry]]]:
         return type(self), (self._entries,)
@@ -63,25 +67,47 @@ class Vocabulary:
             tokens = tokenize([name for name, _, _ in names], language)
             content = np.diff(totals(~tokens.stop, np.intp)[tokens.bounds])
             kept = (content > 0) & (tokens.sizes <= LONGEST_TERM)
-            hashes = RunHasher(tokens.form).between(tokens.bounds)[kept]
+            hashes = RunHasher(tokens.form).between(tokens.bounds)
+            named = bundled.terms(language).look_up(hashes[: len(numbered)])
+            self._records[language], hashes = named >> CONCEPT_SHIFT, hashes[kept]
             # A table is never empty.
             table = tabulate(np.append(hashes, np.uint64(0)), np.append(np.array(senses)[kept], 0))
             longest = int(tokens.sizes[kept].max(initial=1))
             self._tables[language] = Terms(*table, longest, lambda n: self._entries[n - 1].concept)
         return self._tables[language]
 
-    def matches(self, tokens: Tokens) -> list[list[Keyphrase]]:
+    def matches(self, reader: Reader) -> list[list[Keyphrase]]:
         """For each text, an entry without a score for each concept in it, the commonest first."""
         runs: defaultdict[tuple[int, int], list[Span]] = defaultdict(list)
-        wording, terms = bundled.wording(tokens.language), self.terms(tokens.language)
-        for start, end, sense in mentions(tokens, wording, terms):
-            runs[tokens.document.item(start), sense >> CONCEPT_SHIFT].append((start, end))
+        tokens = reader.tokens
+        for (start, end), number in self._mentions(reader):
+            runs[tokens.document.item(start), number].append((start, end))
         found: list[list[Keyphrase]] = [[] for _ in tokens.sizes]
         for (text, number), own in sorted(runs.items(), key=lambda each: -len(each[1])):
             concept, _, kind = self._entries[number - 1]
             spans = tuple(tokens.span(text, *run) for run in own)
             found[text].append(Keyphrase(tokens.phrase(*own[0]), 0, spans, None, (), kind, concept))
         return found
+
+    def _mentions(self, reader: Reader) -> list[tuple[Span, int]]:
+        """Runs of tokens and their concepts. A short form means what its text says that it does."""
+        tokens, terms = reader.tokens, self.terms(reader.tokens.language)
+        found = {
+            (a, b): sense >> CONCEPT_SHIFT
+            for a, b, sense in mentions(tokens, reader.wording, terms)
+        }
+        if shorts := reader.short_forms():
+            search = Search(tokens, reader.wording, [reader.spelled_out(*each) for each in shorts])
+            senses = search.senses(terms), search.senses(bundled.terms(tokens.language))
+            for (_, start, end), own, known in zip(shorts, *senses, strict=True):
+                if own & WHOLE:
+                    if tokens.parted[start] and tokens.parted[end]:
+                        found[start, end] = own >> CONCEPT_SHIFT
+                elif known & WHOLE and known >> CONCEPT_SHIFT and (start, end) in found:
+                    record = self._records[tokens.language].item(found[start, end] - 1)
+                    if record not in (0, known >> CONCEPT_SHIFT):
+                        del found[start, end]
+        return [(run, found[run]) for run in united(found)]
 
     @staticmethod
     def favour(
@@ -122,17 +148,17 @@ class Exclusions:
         ]
         self._forms: dict[str, set[bytes]] = {}
 
-    def hold(self, tokens: Tokens, starts: Sequence[int], ends: Sequence[int]) -> bool:
+    def hold(self, tokens: Tokens, runs: Iterable[tuple[int, int]]) -> bool:
         """Whether one of these runs of tokens is such a phrase."""
         if tokens.language not in self._forms:
             listed = tokenize(self._phrases, tokens.language)
-            bounds = listed.bounds.tolist()
-            self._forms[tokens.language] = set(_spelled(listed, bounds, bounds[1:]))
-        return not self._forms[tokens.language].isdisjoint(_spelled(tokens, starts, ends))
+            self._forms[tokens.language] = set(_spelled(listed, pairwise(listed.bounds.tolist())))
+        return not self._forms[tokens.language].isdisjoint(_spelled(tokens, runs))
 
 
-def _spelled(tokens: Tokens, starts: Sequence[int], ends: Sequence[int]) -> Iterable[bytes]:
-    return (tokens.form[start:end].tobytes() for start, end in zip(starts, ends, strict=False))
+def _spelled(tokens: Tokens, runs: Iterable[tuple[int, int]]) -> Iterable[bytes]:
+    form = tokens.form.data
+    return (form[start:end].tobytes() for start, end in runs)
 
 
 def _is_inside(span: Span, spans: list[Span]) -> bool:

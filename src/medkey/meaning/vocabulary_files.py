@@ -21,10 +21,15 @@ Numbered = Iterator[tuple[int, Entry]]
 """Entries, each with the line on which it starts."""
 
 _COLUMNS = {
-    "id": re.compile(r"(concept|term|class)?(id|identifier|code)"),
-    "name": re.compile(r"(concept|term|preferred)?(name|label)|(preferred)?term"),
-    "synonyms": re.compile(r"(synonym|alias|altlabel)(e?s)?\d*"),
-    "type": re.compile("type"),
+    "id": re.compile(r"(concept|term|class|mesh|descriptor|unique)?(id|ui|identifier|code|kode)"),
+    "name": re.compile(
+        r"(concept|term|preferred|pref|mesh|descriptor)?(name|label|heading|term)|nama|istilah"
+    ),
+    "synonyms": re.compile(
+        r"(exact)?(synonym|sinonim|alias|variant|abbreviation|acronym|namalain"
+        r"|(entry|other|alt|alternative|alternate|lay)(term|name|label))(e?s)?\d*"
+    ),
+    "type": re.compile("type|tipe|jenis"),
 }
 _STANZA = re.compile(r"\[(\w+)\]\s*$")
 _OBO_COMMENT = re.compile(r"\s+(?:!|\{[^{}]*\}\s*(?:!|$)).*")
@@ -60,9 +65,19 @@ def read_vocabulary(path: Path) -> list[Entry]:
 
 
 def read_phrases(path: Path) -> list[str]:
-    """The lines of a text file."""
-    with streams.explained(str(path)), path.open("rb") as file:
-        return list(lines_of(streams.unpack(file)[1], str(path)))
+    """The lines of a text file, or the cells of a CSV or TSV file."""
+    name = str(path)
+    with streams.explained(name), path.open("rb") as file:
+        lines = list(lines_of(streams.unpack(file)[1], name))
+    if path.suffix.lower() not in (".csv", ".tsv"):
+        return lines
+    separator = max(SEPARATORS, key="".join(lines).count) if path.suffix.lower() == ".csv" else "\t"
+    phrases: list[str] = []
+    for number, cells, problem in rows_of(lines, separator, name):
+        if problem:
+            raise InputError(f"{name}, line {number}: {problem}")
+        phrases += map(str, cells)
+    return phrases
 
 
 def _entries(head: bytes, stream: BinaryIO, name: str) -> Numbered:

@@ -4,6 +4,7 @@ A long form is the run of words whose initials spell the short form. Failing tha
 shortest run that holds the short form's letters in order and starts with its first, as in Schwartz
 and Hearst's algorithm. As in Sohn et al.'s Ab3P, the more a short form looks like one, the looser
 the match may be: a symbol may leave its digits unexplained, or have its letters in another order.
+Only as a last resort does a long form reach back over commas and brackets.
 """
 
 import re
@@ -13,22 +14,32 @@ from typing import NamedTuple
 
 import numpy as np
 
+from medkey.arrays import find
 from medkey.text import links
 from medkey.text.language import fold, load_language
 from medkey.text.pieces import CLOSING, CONNECTOR, Gap, Kind
-from medkey.text.tokens import Tokens
+from medkey.text.tokens import Tokens, split
 
 _LONGEST_SHORT_FORM = 12  # characters
 _LONGEST_PLAIN_FORM = 4  # ... of one that is written like a word: "Epo", "bpm"
-_LONGEST_LONG_FORM = 13  # tokens
+_LONGEST_COINED_FORM = 8  # ... unless it is no word at all: "Simoa"
+_LONGEST_LONG_FORM = 16  # tokens
+_RARE = 3  # a spelling that fewer training texts have is no ordinary word
 _SERIES = 1000  # characters from one panel's letter to the next
 _AROUND = np.array([[-1], [0], [1], [2]])
-_MAY_END = np.isin(np.arange(Gap.COUNT), (Gap.OPEN, Gap.STOP))
+_MAY_END = np.isin(np.arange(Gap.COUNT), (Gap.OPEN, Gap.STOP, Gap.COLON))
+_CLOSE_AND_OPEN = np.sort([split(f"{mark} (")[1][0] for mark in '"”’)]'])
+"""The keys of the gaps in which a bracket follows a quotation or another bracket."""
 _MARKED = (Kind.SYMBOL, Kind.INITIAL)
 _NO_DIGITS = str.maketrans("", "", digits)
 _WORD = re.compile(r"\w+")
 _PRIMED = ("',", "′,")
 _VOWELS = frozenset("aeiouy")
+_GREEK = str.maketrans("αβγδεκ", "abgdek")
+_SPELLED_GREEK = re.compile("alpha|beta|gamma|delta|kappa")
+_TANDEM = re.compile(r"(?<=\W)(\w\w+)[/-]\1$")  # "LC-MS/MS"
+_IN_A_LIST = re.compile(r"[-,]? |-")  # "low- and middle-income countries"
+_IN_A_NAME = re.compile(r"[-,]? | -|[-,'′()\[\]]+| [(\[]|[)\]]-? | [-–] ")
 
 
 class Definition(NamedTuple):
@@ -43,7 +54,8 @@ class Definition(NamedTuple):
 def find_definitions(tokens: Tokens) -> list[Definition]:
     """The first definition of each short form in each text."""
     pauses = (tokens.link >= links.PAUSE).nonzero()[0]
-    at = (tokens.gaps["shape"][pauses] == Gap.OPEN).nonzero()[0]
+    gaps = tokens.gaps.take(pauses)
+    at = ((gaps["shape"] == Gap.OPEN) | find(_CLOSE_AND_OPEN, gaps["key"])[1]).nonzero()[0]
     if not len(at):
         return []
     clauses = pauses.take(at + _AROUND, mode="clip")
@@ -59,7 +71,7 @@ class _Finder:
         self.tokens, self.text = tokens, tokens.text
         self.start, self.end, self.link = tokens.start.data, tokens.end.data, tokens.link.data
         self.stop, self.initial = tokens.stop.data, tokens.words["initial"].data
-        self.flags = tokens.words["flags"].data
+        self.flags, self.kind = tokens.words["flags"].data, tokens.kind.data
 
     def find(self, clauses: list[list[int]]) -> list[Definition]:
         found: dict[tuple[int, str], Definition] = {}
@@ -84,9 +96,11 @@ class _Finder:
         A bracket's `clauses` are the first tokens of the clause before it, of its first item, of
         its second, and of what follows that.
         """
-        kind, word = self.tokens.kind.data, self.tokens.word.data
+        kind, word, form = self.kind, self.tokens.word.data, self.tokens.form.data
         for before, opening, closing, after in clauses:
-            if (gap := self._gap(closing))[:1] not in ")];,":
+            if (gap := self._gap(closing))[:1] not in ")];," and not (
+                gap[0] == ":" and closing < len(kind) and kind[closing] != Kind.NUMBER
+            ):
                 if gap == "(" and self._gap(after).startswith("))"):  # a subscript: (FEV(1))
                     yield before, opening, opening, after, False
                 elif gap.startswith(".)") and self._gap(closing - 1) == ".":  # (i.v.)
@@ -98,7 +112,10 @@ class _Finder:
             else:  # "Ang II" and "PAR 2", but not "2 mM" or "pH 7.4"
                 likely = spaces == 1 and (last in _MARKED or kind[opening] in _MARKED)
                 likely &= kind[opening] != Kind.NUMBER or self.link[opening + 1] == links.GLUE
-                likely &= last != Kind.NUMBER or self.end[closing - 1] - self.end[opening] == 2
+                if last == Kind.NUMBER and self.end[closing - 1] - self.end[opening] > 2:
+                    likely &= form[closing - 1] == form[opening - 1]  # "glycol 400 (PEG 400)"
+            if self.start[opening] - self.start[opening - 1] == 2:  # the subscript of "A(2A)"
+                continue
             if likely:
                 yield before, opening, opening, closing, False
             if kind[opening - 1] == Kind.SYMBOL or self.link[opening - 1] == links.GLUE:
@@ -112,20 +129,22 @@ class _Finder:
         """The token at which a long form of `written` that ends at `end` begins."""
         letters = fold(written)
         if not letters.isalnum():
-            letters = "".join(filter(str.isalnum, letters))
+            letters = "".join(filter(str.isalnum, _TANDEM.sub(r"\1", letters)))
         small = written.islower()
         plain = small or (written.isalpha() and written[1:].islower())
         if not letters or letters.isdigit() or (small and len(letters.lstrip(digits)) == 1):
             return None
-        if plain and len(letters) > _LONGEST_PLAIN_FORM:
-            return None
-        first = self._by_initials(start, end, letters)
-        if (
-            first is None
-            and len(letters) > 1
-            and (not small or len(letters) == 2 or _VOWELS.isdisjoint(letters))
-        ):
-            first = self._loosely(start, end, letters, plain)
+        wordlike = plain and len(letters) > _LONGEST_PLAIN_FORM
+        first = None if wordlike else self._by_initials(start, end, letters)
+        if first is None and len(letters) > 1:
+            wordlike |= small and len(letters) > 2 and not _VOWELS.isdisjoint(letters)
+            if not wordlike:
+                first = self._loosely(start, end, letters, plain)
+            elif self._is_coined(written):
+                spare = -(len(letters) // 2) if len(letters) > _LONGEST_PLAIN_FORM else 0
+                first = self._by_letters(start, end, letters, spare)
+                if first is not None and letters in fold(self._written(first, end)):
+                    return None
         if first is None or self.link[first] != links.GLUE:
             return first
         # "anti-tumor necrosis factor (TNF)" does not say what TNF is in words of its own.
@@ -138,10 +157,18 @@ class _Finder:
             whole = self._start_of_word(whole - 1)
         return whole
 
+    def _is_coined(self, written: str) -> bool:
+        """Whether something that is written like a word is none: "Abeta", but not "India"."""
+        usage = load_language(self.tokens.language).usage
+        is_rare = max(usage(written), usage(written.lower())) < _RARE
+        return len(written) <= _LONGEST_COINED_FORM and (
+            is_rare or bool(_SPELLED_GREEK.search(written, 1))
+        )
+
     def _loosely(self, start: int, end: int, letters: str, plain: bool) -> int | None:
         first = self._by_letters(start, end, letters, spare=0 if plain else 2)
         if first is None and not plain and len(letters) > 2:
-            first = self._by_initials(self._start_of_list(start, end), end, letters)
+            first = self._by_initials(self._start_of_name(start, end, _IN_A_LIST), end, letters)
         if first is None and not letters.isalpha():  # "three-dimensional (3D)"
             bare = letters.translate(_NO_DIGITS)
             first = self._by_initials(start, end, bare)
@@ -151,6 +178,12 @@ class _Finder:
             first = self._by_letters(start, end, letters[:-1], spare=0)
         if first is None:
             first = self._in_any_order(start, end, letters)
+        if first is None and not plain and len(letters) > 2:
+            first = self._far_back(start, end, letters)
+        if first is None and not plain and len(letters) > 3 and letters.isalpha():
+            first = self._by_initials(start, end, letters[:-1])  # its last word goes without saying
+        if first is None and not letters.isascii():  # "beta-cyclodextrin (βCD)"
+            first = self._by_letters(start, end, letters.translate(_GREEK), spare=0)
         if first is None:
             return None
         long = self._written(first, end)
@@ -187,11 +220,18 @@ class _Finder:
         room = len(letters) + spare
         for at in range(end - 1, start - 1, -1):
             if self.initial[at] == initial and self.start[at] < second and not self.stop[at]:
-                return at
-            room -= not self.stop[at]
+                long = self._written(at, end)
+                if long.count("(") + long.count("[") == long.count(")") + long.count("]"):
+                    return at
+            room -= not self.stop[at] and (spare <= 0 or self.kind[at] != Kind.NUMBER)
             if not room:
                 break
         return None
+
+    def _far_back(self, start: int, end: int, letters: str) -> int | None:
+        """A long form with commas or brackets in it: "nitric oxide (NO) synthase (NOS)"."""
+        opening = self._start_of_name(start, end, _IN_A_NAME)
+        return self._by_letters(opening, end, letters, spare=1) if opening < start else None
 
     def _in_any_order(self, start: int, end: int, letters: str) -> int | None:
         """Each word gives its initial, and they hold the rest too: "myotonic dystrophy (DM)"."""
@@ -223,10 +263,11 @@ class _Finder:
             at -= 1
         return at
 
-    def _start_of_list(self, start: int, end: int) -> int:
-        """Back over commas and hanging hyphens, as in "low- and middle-income countries"."""
+    def _start_of_name(self, start: int, end: int, gaps: re.Pattern[str]) -> int:
+        """Back from the start of a clause, over such gaps."""
         while start > end - _LONGEST_LONG_FORM and self.link[start] < links.SENTENCE:
-            if self._gap(start) not in (" ", "-", ", ", "- "):
+            gap = self._gap(start)
+            if not gaps.fullmatch(gap) or (gap == ") " and self.stop[start]):
                 break
             start -= 1
         return start

@@ -55,6 +55,6 @@ def _cells(heading: str, trend: Trend, group: Group) -> dict[str, str]:
         "share": f"{trend.documents / group.documents:.1%}",
         "denied": f"{trend.denied:,}",
         "keyness": f"{trend.keyness:.1f}",
-        **({"type": trend.type} if trend.type else {}),
-        **({"concept": printable(f"{concept.name} ({concept.id})")} if concept else {}),
+        "type": trend.type or "-",
+        "concept": printable(f"{concept.name} ({concept.id})") if concept else "-",
     }

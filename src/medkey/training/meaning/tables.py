@@ -97,16 +97,7 @@ def english(
     data, own = lists("en"), list[Term]()
     for cued in data["cued"]:
         own += _own(cued["terms"], senses.of_heading(cued["heading"]) | CUED | ALONE)
-    for section, flags in (("synonyms", SYNONYM), ("narrower", 0)):
-        for heading, terms in data[section].items():
-            own += _own(terms, senses.of_heading(heading) | flags)
-    retyped = {term: kind for kind, terms in data["retyped"].items() for term in items(terms)}
-    own = [
-        Term(text, sense & ~TYPE | TYPE_NAMES.index(retyped[text]) if text in retyped else sense)
-        for text, sense in own
-    ]
-    for kind, terms in data["unlinked"].items():
-        own += _own(terms, TYPE_NAMES.index(kind))
+    own += _named(data, senses)
 
     english = load_language("en")
     everyday = {english.form(word) for word in ordinary}
@@ -197,7 +188,10 @@ def indonesian(senses: Senses, borrowed: Iterable[Term]) -> tuple[list[Term], li
                 partial |= term in brands or not _spelled_alike(term, senses, row["mesh"])
             sense |= senses.of(row["mesh"]) & ~TYPE | SYNONYM * (not partial)
         sense |= SPELLED * ("-" in term and bool(UNSPELLED.search(term)))
-        own.append(Term(term, sense | CUED * (term in cued) | ALONE * bool(row["ambiguous"])))
+        # What follows a part of the body mostly tells of a complaint: "jantung berdetak kuat".
+        alone = bool(row["ambiguous"]) or sense & TYPE == ANATOMY
+        own.append(Term(term, sense | CUED * (term in cued) | ALONE * alone))
+    own += _named(data, senses)
 
     def is_native(text: str) -> bool:
         """Whether Indonesian reads a name as a word of its own, as it does "papa" and "PGI"."""
@@ -267,9 +261,25 @@ def table(own: list[Term], others: list[Term], language: str) -> tuple[Hashes, I
     values = Wording.of(wording(language)).describe(tokens, np.arange(len(tokens)))[1]
     loose = np.diff(totals(values, np.uint64)[tokens.bounds])
     several = np.diff(totals(values != 0, np.intp)[tokens.bounds]) > 1
+    # Without its first word, "sering buang air kecil" is no complaint.
+    several &= values.take(tokens.bounds[:-1], mode="clip") != 0
     loosened = kept & (senses & (CUED | SPELLED) == 0) & several & np.isin(kinds, _LOOSE_TYPES)
     hashes = np.concatenate((exact[kept], loose[loosened]))
     return tabulate(hashes, np.concatenate((senses[kept], senses[loosened])))
+
+
+def _named(data: dict[str, Any], senses: Senses) -> list[Term]:
+    """The terms that a language's lists give a heading, or only a type."""
+    own = []
+    retyped = {term: kind for kind, terms in data["retyped"].items() for term in items(terms)}
+    for section, flags in (("synonyms", SYNONYM), ("narrower", 0)):
+        for heading, terms in data[section].items():
+            for text, sense in _own(terms, senses.of_heading(heading) | flags):
+                kind = TYPE_NAMES.index(retyped[text]) if text in retyped else sense & TYPE
+                own.append(Term(text, sense & ~TYPE | kind))
+    for kind, terms in data["unlinked"].items():
+        own += _own(terms, TYPE_NAMES.index(kind))
+    return own
 
 
 def _own(terms: str, sense: int) -> list[Term]:
