@@ -60,7 +60,7 @@ class Extractor:
         type: The only type of keyphrase to keep, such as "drug", or several.
         vocabulary: A CSV, TSV, OBO or MeSH XML file of concepts to link to and favour.
         only_vocabulary: Whether to list those concepts alone.
-        exclude: Phrases that are never wanted, or text files with one a line.
+        exclude: Phrases that are never wanted, or files with one a line or cell.
 
     Raises:
         UsageError: An argument is wrong.

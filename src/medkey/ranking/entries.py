@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from math import isnan
-from operator import itemgetter
 
 import numpy as np
 
-from medkey.arrays import Floats, Indices, ranges
+from medkey.arrays import Floats, Indices, ranges, totals
 from medkey.ranking.candidates import Candidates
 from medkey.results import Keyphrase
 from medkey.text.abbreviations import Definition
@@ -16,7 +15,6 @@ from medkey.text.mending import mend
 
 _SCALE = np.float64(10_000)  # four decimals
 _SPELLINGS_COMPARED = 5
-_END = itemgetter(1)
 
 Span = tuple[int, int]
 
@@ -65,12 +63,14 @@ class Entries:
         at = ranges(table.bounds[rows], counts)
         start, end = table.start[at], table.end[at]
         offsets = tokens.offsets[tokens.document[start]]
-        # An occurrence that cuts a compound ends at 0, and is dropped when its spans are asked for.
-        whole = tokens.parted[start] & tokens.parted[end]
-        self._starts: list[int] = (tokens.start[start] - offsets).tolist()
-        self._ends: list[int] = ((tokens.end[end - 1] - offsets) * whole).tolist()
-        self._sorted: list[list[Span]] = [[]] * len(rows)
+        starts, ends = tokens.start[start] - offsets, tokens.end[end - 1] - offsets
         self._bounds: list[int] = [0, *accumulate(counts.tolist())]
+        whole = tokens.parted[start] & tokens.parted[end]
+        if not whole.all():  # an occurrence that cuts a compound is dropped
+            starts, ends = starts[whole], ends[whole]
+            self._bounds = totals(whole, np.intp).take(self._bounds).tolist()
+        self._spans: list[Span] = list(zip(starts.tolist(), ends.tolist(), strict=True))
+        self._sorted: list[list[Span]] = [[]] * len(rows)
         self._first: list[int] = table.first[rows].tolist()
         self._length: list[int] = table.length[rows].tolist()
         self._stems = tokens.stem.data
@@ -108,13 +108,15 @@ class Entries:
         spans = self._sorted[entry]
         if not spans:
             start, end = self._bounds[entry], self._bounds[entry + 1]
-            occurrences = zip(self._starts[start:end], self._ends[start:end])  # noqa: B905
-            spans = self._sorted[entry] = sorted(filter(_END, occurrences))
+            spans = self._sorted[entry] = self._spans[start:end]
+            spans.sort()
         return spans
 
     def _written(self, spans: list[Span], offset: int) -> str:
         """The commonest of the first few spellings; of equals, the one with small letters."""
         text = self._tokens.text
+        if len(spans) == 1:
+            return mend(text[offset + spans[0][0] : offset + spans[0][1]], self._tokens.language)
         forms = [text[offset + start : offset + end] for start, end in spans[:_SPELLINGS_COMPARED]]
         form = forms[0]
         if 2 * forms.count(form) <= len(forms):
