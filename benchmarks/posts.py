@@ -10,6 +10,8 @@ import argparse
 import random
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from common import SEED, Record, print_table, score, scorer, shared, use_one_core
 from peers import make_yake
@@ -42,6 +44,20 @@ def best_yake(records: Sequence[Record], language: str, metric: str) -> Phrases:
     return max(lists, key=lambda phrases: score(records, phrases, language)[metric])
 
 
+def untuned(texts: Sequence[str]) -> Phrases:
+    """`post` with the threshold that cross-validation on chqa-train chose, and no discount."""
+    import medkey
+    from medkey import storage
+    from medkey.training.tagging.workspace import as_trained
+
+    model = as_trained(storage.open_model(storage.bundled("post", "id")))
+    chosen = {"threshold": model.parameters["untuned_threshold"], "discount": 1}
+    with TemporaryDirectory() as folder:
+        storage.save_model(Path(folder), "post", {**model.parameters, **chosen}, model.data, "")
+        results = medkey.extract_many(texts, model=folder, language="id")
+        return [[phrase.text for phrase in result] for result in results]
+
+
 def indonesian() -> None:
     from medkey.methods import TAGGERS
 
@@ -49,6 +65,7 @@ def indonesian() -> None:
     texts = [record["text"] for record in records]
     systems = {"auto": extracted(texts, "auto")}
     systems |= {method: extracted(texts, method, "id") for method in (*TAGGERS, "rake")}
+    systems["post, untuned"] = untuned(texts)
     systems["YAKE"] = best_yake(records, "id", "set.F1")
     scores = {name: score(records, phrases, "id") for name, phrases in systems.items()}
     print_table(["chqa-dev", *_SET], ([n, *(s[m] for m in _SET)] for n, s in scores.items()))

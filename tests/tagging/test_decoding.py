@@ -126,3 +126,17 @@ def test_a_signature_is_no_phrase(text, shown):
 
 def test_stop_words_and_numbers_alone_are_no_phrase():
     assert chosen("thank you 20", (0, 2, 0.9), (2, 3, 0.9)) == ()
+
+
+def test_a_term_that_recurs_with_other_neighbours_goes_before_its_variants():
+    text = "Uric acid test today. Is high uric acid bad?"
+    found = chosen(text, (0, 3, 0.6), (0, 2, 0.05), (5, 8, 0.5))
+    assert (found[0].text, len(found[0].spans)) == ("Uric acid", 2)
+    sides = chosen("left knee pain, right knee pain", (0, 3, 0.6), (1, 3, 0.1), (3, 6, 0.5))
+    assert [phrase.text for phrase in sides] == ["left knee pain", "right knee pain"]
+
+
+def test_the_discount_starts_at_the_fourth_token():
+    ones = np.ones(3)
+    proposals = decoding.Proposals(np.zeros(3, int), np.array([3, 4, 5]), ones, ones)
+    assert decoding.discounted(proposals, 0.5).belief.tolist() == [1, 0.5, 0.25]

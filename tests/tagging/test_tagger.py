@@ -130,7 +130,7 @@ def test_post_puts_the_focus_of_an_english_question_first():
 
 
 FLOORS = {
-    "post": 0.52,
+    "post": 0.54,
     "weighted-bilstm": 0.4,
     "stacked-bilstm-crf": 0.35,
     "crf": 0.28,

@@ -87,6 +87,13 @@ def from_spans(scores: Floats, passages: Passages, least: float) -> Proposals:
     return Proposals(first, first + width + 1, *scores[start, width].T)
 
 
+def discounted(proposals: Proposals, discount: float) -> Proposals:
+    """Each token after a span's third multiplies its belief and its score by `discount`."""
+    start, end, belief, score = proposals
+    factor = discount ** np.maximum(end - start - 3, 0)
+    return Proposals(start, end, belief * factor, score * factor)
+
+
 def joined(parts: Sequence[Proposals]) -> Proposals:
     """All the parts' spans."""
     return (

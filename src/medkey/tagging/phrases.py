@@ -60,10 +60,37 @@ def _keys(tokens: Tokens, hasher: RunHasher, start: Indices, end: Indices) -> Ha
     return hasher(start, end) + tokens.document[start].view(np.uint64)
 
 
+def _with_cores(
+    tokens: Tokens, hasher: RunHasher, proposals: Proposals, threshold: float
+) -> Proposals:
+    """Where one believed span adds a word before a term, and another adds one after it, the term
+    goes before both: "uric acid", in a post with "high uric acid" and "uric acid test"."""
+    start, end, belief, score = proposals
+    wide = ((belief >= threshold) & (end - start > 2)).nonzero()[0]
+    if len(wide) < 2:
+        return proposals
+    heads = _keys(tokens, hasher, start[wide], end[wide] - 1)
+    tails = _keys(tokens, hasher, start[wide] + 1, end[wide])
+    if cores := set(heads.tolist()).intersection(tails.tolist()):
+        spans = defaultdict(list)
+        for at, key in enumerate(_keys(tokens, hasher, start, end).tolist()):
+            spans[key].append(at)
+        longer = defaultdict(list)
+        for at, *keys in zip(wide.tolist(), heads.tolist(), tails.tolist(), strict=True):
+            for key in cores.intersection(keys):
+                longer[key].append(at)
+        belief, score = belief.copy(), score.copy()
+        for core, around in longer.items():
+            if (own := spans[core]) and proposals.belief[own].max() < threshold:
+                belief[own] = proposals.belief[around].max() * 1.001
+                score[own] = proposals.score[around].max()
+    return Proposals(start, end, belief, score)
+
+
 def _taken(
     tokens: Tokens, hasher: RunHasher, proposals: Proposals, threshold: float
 ) -> dict[int, _Phrase]:
-    start, end, belief, score = proposals
+    start, end, belief, score = _with_cores(tokens, hasher, proposals, threshold)
     columns = (start, end, belief, score, _keys(tokens, hasher, start, end), tokens.document[start])
     order = np.argsort(-belief, kind="stable")
     phrases: dict[int, _Phrase] = {}

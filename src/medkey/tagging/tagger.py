@@ -45,6 +45,7 @@ class Tagger:
         self._blocks: list[str] = model.parameters["blocks"]
         self._head: str = model.parameters["head"]
         self._threshold: float = model.parameters.get("threshold", 0)
+        self._discount = float(model.parameters.get("discount", 1))
         known = self._head in _HEADS and {*self._blocks} <= {*PAPER, *POST}
         has_transitions = "transitions" in model.files
         if not known or has_transitions != (self._head == "crf") or not 0 <= self._threshold <= 1:
@@ -85,7 +86,8 @@ class Tagger:
                 found.append(decoding.from_labels(scores, passages))
         if tokens.sizes.min() <= _QUERY:
             found.append(_queries(tokens))
-        return decoding.joined(found)
+        proposals = decoding.joined(found)
+        return proposals if self._discount == 1 else decoding.discounted(proposals, self._discount)
 
 
 def run(network: Network, features: Floats, passages: Passages) -> Floats:
