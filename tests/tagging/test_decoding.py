@@ -126,6 +126,9 @@ def test_a_signature_is_no_phrase(text, shown):
 
 def test_stop_words_and_numbers_alone_are_no_phrase():
     assert chosen("thank you 20", (0, 2, 0.9), (2, 3, 0.9)) == ()
+    assert [p.text for p in chosen("29M, F41, B12", (0, 1, 0.9), (1, 2, 0.9), (2, 3, 0.9))] == [
+        "B12"
+    ]
 
 
 def test_a_term_that_recurs_with_other_neighbours_goes_before_its_variants():

@@ -14,6 +14,7 @@ from medkey.text.tokens import Tokens, tokenize
 LONGEST_PHRASE = 200
 """In characters. Labels may run on through a whole passage, and one token has no limit."""
 
+_AGES = range(12, 100)
 _NAME = (Kind.CAPITALISED, Kind.INITIAL, Kind.HONORIFIC, Kind.ABBREVIATION)
 _LONGEST_SIGNATURE = 6  # tokens, with the "you very much" before it
 
@@ -21,10 +22,11 @@ _LONGEST_SIGNATURE = 6  # tokens, with the "you very much" before it
 def screened(tokens: Tokens, proposals: Proposals) -> Proposals:
     """The spans that are not too long, and have a word that is no stop word, number or courtesy.
 
-    A signature is a courtesy.
+    A signature is a courtesy, and so is a tag of age and sex.
     """
     idle = tokens.stop | (tokens.kind == Kind.NUMBER)
     idle |= _among("courtesies", tokens) & (tokens.kind != Kind.SYMBOL)
+    idle |= _among("age_tags", tokens)
     for at in _among("sign_offs", tokens).nonzero()[0].tolist():
         rest = slice(at + 1, tokens.bounds[tokens.document[at] + 1])
         if rest.stop - rest.start <= _LONGEST_SIGNATURE and _is_signature(tokens, rest, idle):
@@ -54,4 +56,7 @@ def _among(name: str, tokens: Tokens) -> Mask:
 
 @cache
 def _forms(name: str, language: str) -> Hashes:
-    return np.sort(tokenize(list(load_language(language).words(name)), language).form)
+    """The sorted forms of one of a language's lists, in which "{}" stands for any age."""
+    listed = load_language(language).words(name)
+    words = {word.format(age) for word in listed for age in (_AGES if "{}" in word else [0])}
+    return np.sort(np.append(tokenize(list(words), language).form, np.uint64(0)))
