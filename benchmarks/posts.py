@@ -10,6 +10,7 @@ import argparse
 import random
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -146,7 +147,7 @@ def calibration() -> None:
         for phrase in result
     ]
     rows = []
-    for low, high in zip(_BANDS, _BANDS[1:], strict=False):
+    for low, high in pairwise(_BANDS):
         if band := [pair for pair in judged if low <= pair[0] < high]:
             rows.append([len(band), *(sum(each) / len(band) for each in zip(*band, strict=True))])
     print_table(["Phrases", "Mean score", "Share right"], rows)
