@@ -24,7 +24,7 @@ from medkey.cli import main
 
 main()
 """
-TEXTS = {"en": "Measles vaccine prevents outbreaks.", "id": "Dok, anak saya kena Measles."}
+TEXTS = {"en": "Measles vaccine prevents outbreaks.", "id": "Dok, ibu saya kena demam berdarah."}
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -34,4 +34,4 @@ def test_a_method_needs_no_extra_and_no_network(method, tmp_path):
         [sys.executable, "-c", PLAIN_USE, *arguments], cwd=tmp_path, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
-    assert "Measles" in done.stdout
+    assert "Measles" in done.stdout or "demam berdarah" in done.stdout

@@ -151,7 +151,7 @@ def test_the_exported_judge_equals_its_weights():
 def test_keywords_that_no_text_has_are_refused(tmp_path):
     articles = [medkey.Document(title=f"Gout at {n}", keyphrases=("podagra",)) for n in range(30)]
     with pytest.raises(medkey.InputError, match="no record's keywords occur in its text"):
-        medkey.train(articles, to=tmp_path / "model")
+        medkey.train(articles, "article", to=tmp_path / "model")
     assert not (tmp_path / "model").exists()
 
 

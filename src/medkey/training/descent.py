@@ -12,7 +12,9 @@ from medkey.training.trained import Progress
 Batch = TypeVar("Batch")
 
 # The older of the supported releases of PyTorch cannot say, and train in full precision.
-FAST_BFLOAT16 = bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+FAST_BFLOAT16 = bool(
+    hasattr(torch.cpu, "get_capabilities") and torch.cpu.get_capabilities().get("avx512_bf16")
+)
 
 
 @contextmanager

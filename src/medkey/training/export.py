@@ -16,7 +16,7 @@ def to_onnx(network: nn.Module, example: Mapping[str, Tensor], axis: int = 0) ->
     buffer = io.BytesIO()
     with warnings.catch_warnings(), torch.no_grad():
         warnings.simplefilter("ignore", DeprecationWarning)
-        warnings.simplefilter("ignore", torch.jit.TracerWarning)  # an LSTM's own checks of sizes
+        warnings.filterwarnings("ignore", "Converting a tensor to a Python")  # constant ones
         warnings.filterwarnings("ignore", "Exporting a model to ONNX with a batch_size")  # it is 1
         # The newer exporter needs onnxscript, and writes the source files' paths into the network.
         torch.onnx.export(

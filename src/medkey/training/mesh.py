@@ -36,7 +36,8 @@ def as_facts(headings: list[str], synonyms: list[str], language: str) -> tuple[H
 
 def typed_terms(wheel: Path) -> dict[str, str]:
     """The names of diseases (rare ones too), symptoms, drugs and treatments, with their types."""
-    types, terms = {}, {}
+    types: dict[str, str] = {}
+    terms: dict[str, str] = {}
     for identifier, heading, synonyms, numbers, *_ in rows(wheel, TABLE):
         branches = (kind for root, kind in _BRANCHES.items() if f"|{root}" in f"|{numbers}")
         if kind := next(branches, None):
