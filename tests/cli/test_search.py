@@ -61,6 +61,20 @@ def test_a_trec_run_goes_on_past_a_broken_question(indexed):
     assert [(row[1], row[3], row[5:]) for row in rows] == [("Q0", n, ["medkey"]) for n in "121"]
 
 
+def test_a_trec_run_does_not_mix_two_questions_with_one_id(indexed):
+    Path("questions.csv").write_text("id,text\nq1,fever\nq1,gout\n")
+    done = run("search", "a", "--queries", "questions.csv", "--format", "trec")
+    assert (done.exit_code, done.stdout.count("\n")) == (1, 1)
+    assert "an earlier question has this id" in done.stderr
+
+
+def test_a_removed_record_returns_only_when_asked_for(indexed):
+    again = ["index", "posts.csv", "--to", "a", "--text-column", "message", "--id-column", "ref"]
+    run("remove", "a", "p2")
+    assert "2 unchanged; 1 removed earlier and left out" in run(*again).stderr
+    assert "1 added" in run(*again, "--readmit", "p2").stderr
+
+
 def test_piped_texts_do_not_replace_each_other(indexed):
     for text in ("I have asthma.", "I have eczema."):
         assert "1 added" in run("index", "-", "--to", "a", input=text).stderr

@@ -160,6 +160,15 @@ def test_mentions_are_in_order_whatever_the_batch(texts):
         assert edges == sorted(edges)
 
 
+def test_a_cued_word_in_capitals():
+    """In capitals it has another form, and so another key than the one that its cues have."""
+    for text in ("*GAS*", "The *GAS* bill came.", "THE *GAS* BILL CAME"):
+        assert read(text)[0] != "Flatulence"
+        (found,) = concepts_in([text.replace("*", "")], "en")
+        assert "Flatulence" not in [each.concept.name for each in found]
+    assert read("MY STOMACH HAS *GAS* AND BLOATING") == ("Flatulence", "symptom")
+
+
 def test_synonyms():
     assert {"Myocardial Infarction", "Heart Attack"} <= set(synonyms("D009203", "en"))
     assert {"darah tinggi", "hipertensi"} <= set(synonyms("D006973", "id"))

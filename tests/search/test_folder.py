@@ -4,7 +4,9 @@ import os
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -17,20 +19,21 @@ from medkey.search import changes
 
 unstage = changes._unstage
 changes._unstage = lambda *arguments: (unstage(*arguments), os._exit(9))
-medkey.Archive(sys.argv[1]).add([medkey.Document("fever", body="I have gout. " * 20)])
+# More than SQLite's cache holds, so the file itself is half written.
+text = "I have gout." + " " * 50_000
+names = ["fever", *map(str, range(60))]
+medkey.Archive(sys.argv[1]).add(medkey.Document(name, body=text) for name in names)
 """
 
-FORMAT_1 = """
-PRAGMA application_id = 1835297657; PRAGMA user_version = 1;
-CREATE TABLE records (number INTEGER PRIMARY KEY, source TEXT, id TEXT, digest TEXT, title TEXT,
-    abstract TEXT, body TEXT, language TEXT, keyphrases TEXT);
-CREATE INDEX by_id ON records (id, source);
-CREATE TABLE inverted_index (folder TEXT, checksum INTEGER, recipe TEXT);
-INSERT INTO inverted_index VALUES ('.index-0', 0, 'an earlier release');
-INSERT INTO records VALUES (7, 'forum', 'p1', '0', 'Bad gout', '', 'It hurts.', 'en',
-    '[{"text": "Bad gout", "score": 0.9, "spans": [[0, 8]], "abbreviation": null, "type": "disease",
-    "concept": {"id": "D006073", "name": "Gout", "url": null}, "negated": false}]');
+KILLED_AFTER_REMOVING = """
+import os, sys, shutil
+import medkey
+
+shutil.rmtree = lambda *_, **__: os._exit(9)
+medkey.Archive(sys.argv[1]).remove("sugar")
 """
+
+FORMAT_1 = Path(__file__).with_name("format-1.sql").read_text(encoding="utf-8")
 
 
 def contents(folder):
@@ -58,6 +61,35 @@ def test_format_1_opens_without_the_index_of_its_release(folder):
         (hit,) = Archive(folder).search("gout")
     assert (hit.id, hit.source, hit.keyphrases) == ("p1", "forum", ("Bad gout",))
     assert hit.document.text == "Bad gout\n\nIt hurts."
+    archive = Archive(folder)
+    assert archive.search("darah tinggi")[0].document.body == "Ibu saya hipertensi…"
+    assert archive.add(["Ibu saya hipertensi…"]).added == 0
+    assert archive.add([Document("p2", body="Edited.")], "forum").barred == 1
+    assert archive.add([Document("p2", body="I have eczema.")], "copy").barred == 1
+    assert (archive.remove("p1"), len(archive)) == (1, 1)
+
+
+def test_a_new_archive_has_the_tables_of_format_1(archive, folder, tmp_path):
+    def layout(path):
+        with closing(sqlite3.connect(path / "records.sqlite")) as database:
+            rows = database.execute("SELECT sql FROM sqlite_master ORDER BY name").fetchall()
+            return [sql.split() for (sql,) in rows]
+
+    execute(tmp_path, FORMAT_1)
+    assert layout(folder) == layout(tmp_path)
+
+
+def test_threads_wait_while_one_of_them_renews_the_index(archive, folder, found):
+    execute(folder, "UPDATE inverted_index SET recipe = 'an earlier release'")
+    with pytest.warns(UserWarning, match="indexing it again"), ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(found, ["fever"] * 4)) == [["fever"]] * 4
+
+
+@pytest.mark.parametrize("change", ["body = 'No fever.'", "keyphrases = '[{'", "title = NULL"])
+def test_a_damaged_record_is_not_shown(archive, folder, change):
+    execute(folder, f"UPDATE records SET {change} WHERE id = 'fever'")
+    with pytest.raises(MedkeyError, match="damaged archive"):
+        archive.search("fever")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX modes")
@@ -126,7 +158,15 @@ def test_an_interrupted_run_changes_nothing(archive, folder):
 
 def test_a_run_killed_just_before_its_commit_leaves_the_last_one_whole(archive, folder, found):
     assert subprocess.run([sys.executable, "-c", KILLED, folder]).returncode == 9
+    assert b"I have gout" in (folder / "records.sqlite").read_bytes()
     assert (found("fever"), found("gout")) == (["fever"], [])
     archive.remove("panic")
     assert len(list(folder.iterdir())) == 2
     assert not any(b"gout" in data for data in contents(folder).values())
+
+
+def test_a_removal_killed_after_its_commit_is_finished_by_running_it_again(archive, folder):
+    assert subprocess.run([sys.executable, "-c", KILLED_AFTER_REMOVING, folder]).returncode == 9
+    assert archive.remove("sugar") == 0
+    assert len(list(folder.iterdir())) == 2
+    assert not any(b"Metformin" in data for data in contents(folder).values())

@@ -173,3 +173,8 @@ def test_the_askers_words_never_change_the_structure(before, after, language):
     assert (
         parsed.count("'field_name': None") == parsed.count("'field_name'") == query.count('"') / 2
     )
+
+
+@pytest.mark.parametrize("syntax", ["pubmed", "lucene"])
+def test_a_letter_that_is_only_a_mark_gives_no_empty_phrase(syntax):
+    assert '""' not in build_query("gout \u037a \ufe70", syntax, "en")

@@ -40,6 +40,10 @@ def index(
     rebuild: Annotated[
         bool, typer.Option("--rebuild", help="First make the index anew from the stored records.")
     ] = False,
+    readmit: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Store the record with this id, though it was removed."),
+    ] = None,
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
     method: options.Method = "auto",
@@ -49,7 +53,7 @@ def index(
 ) -> None:
     """Add posts or articles to an archive that can be searched."""
     os.environ.update(ONE_THREAD | dict(os.environ))
-    if not files and not rebuild:
+    if not files and (readmit or not rebuild):
         raise UsageError("nothing to index; give a file, a folder, or - for piped input")
     archive, sources = medkey.Archive(to), Sources(files or [], text_column, id_column)
     if rebuild:
@@ -57,6 +61,8 @@ def index(
         report(f"{len(archive):,} indexed again")
     if not files:
         return
+    if readmit:
+        archive.readmit(readmit)
     tally, typing = Tally(), STANDARD in files and sys.stdin.isatty()
     with (
         closing(Extractor(method, language, None, model).extract_many(sources, jobs)) as results,

@@ -57,7 +57,8 @@ def search(
     with open_output(output) as stream:
         if queries is not None:
             archive.search("", top, language)  # a fault of the call is not one of each question
-            failed = _answer_all(archive, questions, top, language, formatted, stream)
+            unique = format_name == "trec"
+            failed = _answer_all(archive, questions, top, language, formatted, unique, stream)
         else:
             hits = (
                 archive.search(question or "", top, language)
@@ -78,17 +79,22 @@ def _answer_all(
     top: int,
     language: str,
     formatted: "Formatter",
+    unique: bool,
     stream: BinaryIO,
 ) -> bool:
     """Whether any question failed. If all did, that is an error, so no output is replaced."""
     failed = total = 0
+    answered = set[str | None]()
     for total, question in enumerate(questions, 1):  # noqa: B007
         try:
+            if unique and question.id in answered:
+                raise InputError("an earlier question has this id, and a TREC run would mix them")
             hits = archive.search(intake.as_document(question).text, top, language)
         except InputError as error:
             report(intake.locate(str(error), question))
             failed += 1
         else:
+            answered.add(question.id)
             stream.write(formatted(question.id, hits))
     if failed == total > 0:
         raise InputError("no question could be answered")

@@ -2,9 +2,11 @@
 
 import os
 import sqlite3
+import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from numbers import Integral
 from pathlib import Path
 
 from medkey import readers
@@ -46,6 +48,7 @@ class Archive:
             raise UsageError("the archive's folder comes first, and no folder has this name")
         self._folder = Folder(Path(path))
         self._engine: engine.Engine | None = None
+        self._renewing = threading.Lock()
 
     def __repr__(self) -> str:
         return f"Archive({self._folder.name!r})"
@@ -90,11 +93,15 @@ class Archive:
         """Erase records from every file of the folder, and return how many there were.
 
         This rewrites the archive, so name all the ids at once. If one is unknown, or belongs to
-        several sources and `source` is not given, nothing is erased.
+        several sources and `source` is not given, nothing is erased. From then on `add` leaves
+        these records out.
         """
-        listed = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
         self._engine = None
-        return changes.rewrite(self._folder, list(map(str, listed)), _name(source))
+        return changes.rewrite(self._folder, _ids(ids), _name(source))
+
+    def readmit(self, ids: str | int | Iterable[str | int]) -> None:
+        """Let `add` store the records with these ids again, after `remove`."""
+        changes.readmit(self._folder, _ids(ids))
 
     def rebuild(self) -> None:
         """Make the index anew from the stored records."""
@@ -120,12 +127,13 @@ class Archive:
             return _hits(database, index, question, top, settings, [])
 
     def _renew(self) -> None:
-        with self._folder.reading() as database:
-            outdated = self._folder.is_outdated(database)
-        if outdated:
-            message = f"{self._folder.name} was indexed by another release; indexing it again"
-            warnings.warn(message, stacklevel=2)
-            self.rebuild()
+        with self._renewing:  # other threads wait, where they would be second writers
+            with self._folder.reading() as database:
+                outdated = self._folder.is_outdated(database)
+            if outdated:
+                message = f"{self._folder.name} was indexed by another release; indexing it again"
+                warnings.warn(message, stacklevel=2)
+                self.rebuild()
 
     @contextmanager
     def _searching(self) -> Iterator[tuple[sqlite3.Connection, engine.Engine | None]]:
@@ -161,9 +169,18 @@ def _hits(
 
 def _record(database: sqlite3.Connection, number: int) -> Record:
     row = database.execute(f"SELECT {COLUMNS} FROM records WHERE number = ?", [number]).fetchone()
-    if row is None:
+    if row is None or not (record := Record(*row)).is_whole():
         raise sqlite3.DatabaseError  # which the folder explains as damage
-    return Record(*row)
+    return record
+
+
+def _ids(ids: object) -> list[str]:
+    """Bytes would be taken for the ids that their codes are."""
+    listed = list(ids) if isinstance(ids, Iterable) and not isinstance(ids, str | bytes) else [ids]
+    for each in listed:
+        if isinstance(each, bool) or not isinstance(each, str | Integral):
+            raise UsageError(f"an id must be a str or an int, not {type(each).__name__}")
+    return list(map(str, listed))
 
 
 def _name(source: Source) -> str | None:

@@ -13,7 +13,8 @@ from medkey.errors import UsageError
 from medkey.results import Result
 from medkey.search import engine
 from medkey.search.folder import COLUMNS, Folder
-from medkey.search.records import Record, Recorder, real_file, storable
+from medkey.search.records import Record, Recorder, storable
+from medkey.search.removals import Removals
 
 _STAGE = f"INSERT OR IGNORE INTO staged ({COLUMNS}) VALUES ({', '.join('?' * len(Record._fields))})"
 _SOURCES_SHOWN = 3
@@ -26,6 +27,7 @@ class Changes:
     Attributes:
         added, replaced, unchanged: Numbers of records.
         repeated: How many ids stand for several texts of one source. All of the texts are stored.
+        barred: How many were left out because they had been removed.
         refused: Why extraction refused each record that is stored without keyphrases.
         unreadable: Why each record or file that is not stored could not be read.
     """
@@ -34,6 +36,7 @@ class Changes:
     replaced: int = 0
     unchanged: int = 0
     repeated: int = 0
+    barred: int = 0
     refused: list[str] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
 
@@ -41,6 +44,7 @@ class Changes:
         notes = {
             "stored without keyphrases": len(self.refused),
             "unreadable and not stored": len(self.unreadable),
+            "removed earlier and left out": self.barred,
             "with an id that stands for several texts, all stored": self.repeated,
         }
         counts = f"{self.added:,} added, {self.replaced:,} replaced, {self.unchanged:,} unchanged"
@@ -55,7 +59,7 @@ def add(folder: Folder, results: Iterable[Result], source: str | None) -> Change
             folder.check_index(database, old)
             shutil.copytree(old, index, dirs_exist_ok=True)
         database.execute("CREATE UNIQUE INDEX work.once ON staged (id, source, digest)")
-        database.executemany(_STAGE, _records(results, Recorder(source), changes))
+        database.executemany(_STAGE, _records(results, Recorder(source), database, changes))
         _follow_moves(database)
         _reconcile(database, changes)
         (last,) = database.execute("SELECT coalesce(max(number), 0) FROM records").fetchone()
@@ -77,9 +81,17 @@ def rewrite(folder: Folder, without: Sequence[str] = (), source: str | None = No
     their segment, and SQLite leaves copies of rows in the pages that it has moved them from.
     """
     with folder.writing() as (database, index):
-        gone = {number for each in without for number in numbers_of(database, each, source)}
+        removals, gone = Removals(database), set[int]()
+        for each in without:
+            numbers = _numbers(database, each, source)
+            if not numbers and not removals.knows(storable(each), _source_names(source)):
+                raise _unknown(each, source)
+            gone.update(numbers)
         database.execute("CREATE TABLE work.stale (number INTEGER PRIMARY KEY)")
         database.executemany("INSERT INTO stale VALUES (?)", zip(gone))
+        erased = "SELECT id, source, digest FROM records WHERE number IN stale"
+        for identity in database.execute(erased).fetchall():
+            removals.mark(*identity)
         database.execute("INSERT INTO staged SELECT * FROM records WHERE number NOT IN stale")
         engine.update(index, (), _entries(database, 0))
         database.execute("DELETE FROM records")
@@ -87,33 +99,67 @@ def rewrite(folder: Folder, without: Sequence[str] = (), source: str | None = No
     return len(gone)
 
 
+def readmit(folder: Folder, ids: Sequence[str]) -> None:
+    """Let some erased ids be indexed again."""
+    with folder.amending() as database:
+        removals = Removals(database)
+        for each in dict.fromkeys(ids):
+            if not removals.knows(storable(each)):
+                raise UsageError(f"no record with the id {each!r} was removed")
+            removals.lift(storable(each))
+
+
 def numbers_of(database: sqlite3.Connection, identifier: str, source: str | None) -> list[int]:
-    """The records with an id. `source` is a name or a path, and is needed if several have it."""
-    found = "SELECT number, source FROM records WHERE id = ? ORDER BY number"
-    rows = database.execute(found, [storable(identifier)]).fetchall()
-    if source is not None:
-        names = (storable(source), storable(real_file(source) or os.path.realpath(source)))
-        rows = [row for row in rows if row[1] in names]
-    if not rows:
-        raise UsageError(f"no record{' of that source' * bool(source)} has the id {identifier!r}")
-    if len(sources := sorted({row[1] for row in rows})) > 1:
-        shown = ", ".join(map(repr, sources[:_SOURCES_SHOWN]))
+    """The records with an id, and their copies in other sources.
+
+    `source` is a name or a path, and is needed if the id stands for other texts in several.
+    """
+    if numbers := _numbers(database, identifier, source):
+        return numbers
+    raise _unknown(identifier, source)
+
+
+def _numbers(database: sqlite3.Connection, identifier: str, source: str | None) -> list[int]:
+    found = "SELECT number, source, digest FROM records WHERE id = ? ORDER BY number"
+    rows, names = database.execute(found, [storable(identifier)]).fetchall(), _source_names(source)
+    texts: dict[str, set[str]] = {}
+    for _, own, digest in rows:
+        if names is None or own in names:
+            texts.setdefault(own, set()).add(digest)
+    digests = set[str]().union(*texts.values())
+    if any(own != digests for own in texts.values()):
+        shown = ", ".join(map(repr, sorted(texts)[:_SOURCES_SHOWN]))
         raise UsageError(
-            f"{len(sources)} sources have the id {identifier!r}: name the source, such as {shown}"
+            f"{len(texts)} sources have the id {identifier!r}: name the source, such as {shown}"
         )
-    return [number for number, _ in rows]
+    return [number for number, _, digest in rows if digest in digests]
 
 
-def _records(results: Iterable[Result], record: Recorder, changes: Changes) -> Iterator[Record]:
+def _source_names(source: str | None) -> tuple[str, ...] | None:
+    """What a name or a path may be stored as."""
+    return None if source is None else (storable(source), storable(os.path.realpath(source)))
+
+
+def _unknown(identifier: str, source: str | None) -> UsageError:
+    return UsageError(f"no record{' of that source' * bool(source)} has the id {identifier!r}")
+
+
+def _records(
+    results: Iterable[Result], recorder: Recorder, database: sqlite3.Connection, changes: Changes
+) -> Iterator[Record]:
+    removals = Removals(database)
     for result in results:
         if not isinstance(result, Result) or result.document is None:
             raise UsageError("add_results takes what extract_many gives; for texts, use add")
         if result.document.error is not None:
             changes.unreadable.append(result.document.error)
             continue
+        if removals.bars(record := recorder(result.document, result)):
+            changes.barred += 1
+            continue
         if result.error is not None:
             changes.refused.append(result.error)
-        yield record(result.document, result)
+        yield record
 
 
 def _follow_moves(database: sqlite3.Connection) -> None:

@@ -39,6 +39,7 @@ _SCHEMA = (
     f"CREATE TABLE records {_TABLE}",
     "CREATE INDEX by_id ON records (id, source)",
     "CREATE TABLE inverted_index (folder TEXT, checksum INTEGER, recipe TEXT)",
+    "CREATE TABLE removals (id TEXT, mark TEXT, PRIMARY KEY (id, mark)) WITHOUT ROWID",
 )
 
 
@@ -76,16 +77,23 @@ class Folder:
             yield database
 
     @contextmanager
-    def writing(self) -> Iterator[tuple[sqlite3.Connection, Path]]:
-        """The database, with an empty table ``work.staged``, and an empty folder for its index.
-
-        Both take effect if the block ends well.
-        """
+    def amending(self) -> Iterator[sqlite3.Connection]:
+        """The database, for the one writer. Its changes take effect if the block ends well."""
         with self._explained(), closing(self._connect()) as database:
             self._lock(database)
             self._check_format(database)
             if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise self._damaged()
+            yield database
+            database.commit()
+
+    @contextmanager
+    def writing(self) -> Iterator[tuple[sqlite3.Connection, Path]]:
+        """The database, with an empty table ``work.staged``, and an empty folder for its index.
+
+        Both take effect if the block ends well.
+        """
+        with self.amending() as database:
             found = [*self.path.glob(f"{_INDEX}*"), *self.path.glob(f"{_WORK}*")]
             self._delete_unused(database, found)  # what a killed writer left
             work, index = (self.path / (kind + os.urandom(6).hex()) for kind in (_WORK, _INDEX))
@@ -105,6 +113,10 @@ class Folder:
                 with suppress(sqlite3.OperationalError):  # it was never attached
                     database.execute("DETACH work")
                 self._delete_unused(database, [*found, work, index])
+            # If another program has switched to a write-ahead log, that keeps the old pages.
+            if database.execute("PRAGMA main.wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                message = f"another program has {DATABASE} open, which keeps old text: close it"
+                warnings.warn(message, stacklevel=2)
 
     def index(self, database: sqlite3.Connection) -> Path | None:
         """The folder of the index; none before the first commit."""
@@ -176,6 +188,8 @@ class Folder:
         except sqlite3.DatabaseError as error:
             problem = _PROBLEMS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             raise MedkeyError(f"{self.name} {problem}") if problem else self._damaged() from None
+        except shutil.Error:
+            raise MedkeyError(f"cannot write to {self.name}; is the disk full?") from None
         except OSError as error:
             if not str(error.filename).startswith(str(self.path)):
                 raise

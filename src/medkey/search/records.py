@@ -34,6 +34,14 @@ class Record(NamedTuple):
         """The text and its id."""
         return Document(self.id, self.title, self.abstract, self.body)
 
+    def is_whole(self) -> bool:
+        """Whether the text is what was stored, and the keyphrases can be read."""
+        try:
+            self.phrases()
+            return self.digest == _digest(self.title, self.abstract, self.body)
+        except (ValueError, LookupError, TypeError):
+            return False
+
     def phrases(self) -> list[Keyphrase]:
         """The keyphrases, as extraction gave them."""
         return [
@@ -60,16 +68,16 @@ class Recorder:
     def __call__(self, document: Document, result: Result) -> Record:
         # UTF-8 has no lone surrogates. A question mark for each leaves the offsets true.
         parts = (document.title, document.abstract, document.body)
-        title, abstract, body = [part.encode(errors="replace") for part in parts]
-        digest = hashlib.sha256(b"\0".join((title, abstract, body))).hexdigest()[:_DIGEST_LENGTH]
+        title, abstract, body = [part.encode(errors="replace").decode() for part in parts]
+        digest = _digest(title, abstract, body)
         source, identifier = self._identify(document)
         return Record(
             storable(source if self._source is None else self._source),
             storable(identifier or digest),
             digest,
-            title.decode(),
-            abstract.decode(),
-            body.decode(),
+            title,
+            abstract,
+            body,
             result.language,
             _encode([phrase.to_dict() for phrase in result]),
         )
@@ -85,6 +93,10 @@ class Recorder:
         if origin and (identifier.endswith(file + place) or identifier == f"stdin{place}"):
             return source, file if source and not place else None
         return source, identifier
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
 def real_file(name: str) -> str:

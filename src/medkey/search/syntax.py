@@ -53,7 +53,8 @@ def _distinct(question: Question) -> list[Part]:
     """Each concept and word once, the most important first."""
     parts: dict[object, Part] = {}
     for part in sorted(question.parts, key=lambda part: (-part.importance, not part.concept)):
-        if part.concept or part.stems:
+        (written,) = _quoted([question.text[slice(*part.span)]])
+        if part.concept or (part.stems and any(map(str.isalnum, written))):
             parts.setdefault(part.concept or part.terms, part)
     return list(parts.values())[:_MOST_PARTS]
 

@@ -4,17 +4,21 @@ Terms are plain strings and never medkey's hashes, so a misspelt word can be com
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import compress, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+import numpy as np
 import Stemmer
 
-from medkey.meaning.concepts import Mention, concepts_in, concepts_of
+from medkey.arrays import Indices, totals
+from medkey.lazy import lazy
+from medkey.meaning import bundled
+from medkey.meaning.concepts import Mention, listed, scan
+from medkey.meaning.terms import CONCEPT_SHIFT, GENERIC
 from medkey.methods import LANGUAGES
-from medkey.results import Concept
+from medkey.text.hashing import RunHasher
 from medkey.text.language import fold, load_language
-from medkey.text.tokens import tokenize
+from medkey.text.tokens import Tokens, tokenize
 
 WORDS, STOP_WORDS, CONCEPTS = FIELDS = ("words", "stop_words", "concepts")
 
@@ -24,81 +28,75 @@ Term = tuple[str, str]
 _LONGEST = 60
 _REMEMBERED = 1 << 16
 _NOT_OF_THE_WORD = re.compile(r"['’]s$|[^\w+-]|-(?=.)", re.DOTALL)
-_inside: dict[str, dict[str, list[Concept]]] = {}
+_known: dict[str, dict[int, str]] = {}
+"""For each language, the stems of words by their hashes."""
 
 
 class Analysis:
-    """The terms of some texts. A language that medkey lacks is read as English.
-
-    Attributes:
-        stems: One for each token.
-        mentions: For each text, its concepts, less those as vague as "disease".
-        implied: For each text, the diseases that are named inside those concepts' names, each with
-            the whole name's span: "obat darah tinggi" is a class of drugs, and about hypertension.
-    """
+    """The terms of some texts. A language that medkey lacks is read as English."""
 
     def __init__(self, texts: Sequence[str], language: str) -> None:
-        language = language if language in LANGUAGES else "en"
-        self.tokens = tokens = tokenize(texts, language)
-        places = map(slice, tokens.start.tolist(), tokens.end.tolist())
-        self.stems = list(map(_stemmer(language), map(tokens.text.__getitem__, places)))
-        self.mentions = [[m for m in own if not m.generic] for own in concepts_of(tokens)]
-        self.implied = _implied(texts, self.mentions, language)
+        self.tokens = tokenize(texts, language if language in LANGUAGES else "en")
+        self._stems, self._words = _stems(self.tokens)
+        names, self._inside = scan(self.tokens)
+        self._names = names[:, names[2] & GENERIC == 0]
+
+    @lazy
+    def stems(self) -> list[str]:
+        """One for each token."""
+        return self._stems_of(self._words)
+
+    @lazy
+    def mentions(self) -> list[list[Mention]]:
+        """For each text, its concepts, less those as vague as "disease"."""
+        return listed(self.tokens, self._names)
+
+    @lazy
+    def implied(self) -> list[list[Mention]]:
+        """For each text, the diseases inside those concepts' names, with the whole name's span."""
+        return listed(self.tokens, self._inside)
 
     def fields(self) -> Iterator[tuple[str, str, str]]:
         """For each text, the terms of each of FIELDS, parted by spaces."""
-        stop, content = self.tokens.stop.tobytes(), (~self.tokens.stop).tobytes()
-        for (low, high), mentions, implied in zip(
-            pairwise(self.tokens.bounds.tolist()), self.mentions, self.implied, strict=True
-        ):
-            stems = self.stems[low:high]
-            yield (
-                " ".join(compress(stems, content[low:high])),
-                " ".join(compress(stems, stop[low:high])),
-                " ".join([mention.concept.id for mention in mentions + implied]),
-            )
+        stop, bounds = self.tokens.stop, self.tokens.bounds
+        content, small = (
+            _joined(self._stems_of(self._words[kept]), totals(kept, np.intp)[bounds])
+            for kept in (~stop, stop)
+        )
+        runs = np.hstack([self._names, self._inside])
+        starts, _, senses = runs[:, runs[0].argsort()]
+        ids = [bundled.concept(number).id for number in (senses >> CONCEPT_SHIFT).tolist()]
+        return zip(content, small, _joined(ids, starts.searchsorted(bounds)), strict=True)
+
+    def _stems_of(self, words: Indices) -> list[str]:
+        stems: list[str] = np.array(self._stems, object).take(words).tolist()
+        return stems
 
 
-def _implied(
-    texts: Sequence[str], mentions: list[list[Mention]], language: str
-) -> list[list[Mention]]:
-    long = [
-        (at, mention, name)
-        for at, own in enumerate(mentions)
-        for mention in own
-        if " " in (name := texts[at][mention.span[0] : mention.span[1]])
-    ]
-    inside = _diseases_inside({name for _, _, name in long}, language)
-    implied: list[list[Mention]] = [[] for _ in texts]
-    for at, outer, name in long:
-        for concept in inside[name]:
-            if concept != outer.concept:
-                implied[at].append(Mention(outer.span, concept, "disease", False))
-    return implied
+def _joined(terms: list[str], bounds: Indices) -> list[str]:
+    return [" ".join(terms[low:high]) for low, high in pairwise(bounds.tolist())]
 
 
-def _diseases_inside(names: set[str], language: str) -> dict[str, list[Concept]]:
-    """Without its first word or its last, a name no longer hides what is inside it."""
-    known = _inside.get(language, {})
+def _stems(tokens: Tokens) -> tuple[list[str], Indices]:
+    """The stem of each distinct word, and which of those words each token is."""
+    known = _known.get(tokens.language, {})
     if len(known) > _REMEMBERED:
         known = {}  # and not cleared, as another thread may be reading it
-    _inside[language] = known
-    if new := [name for name in names if name not in known]:
-        cuts = [cut for name in new for cut in (name.partition(" ")[2], name.rpartition(" ")[0])]
-        found = concepts_in(cuts, language)
-        for name, late, early in zip(new, found[::2], found[1::2], strict=True):
-            diseases = [m.concept for m in late + early if m.type == "disease" and not m.generic]
-            known[name] = list(dict.fromkeys(diseases))
-    return known
+    _known[tokens.language] = known
+    codes = np.frombuffer(tokens.text.encode("utf-32-le", "surrogatepass"), "<u4")
+    hashes, words = np.unique(RunHasher(codes)(tokens.start, tokens.end), return_inverse=True)
+    keys = hashes.tolist()
+    if new := [at for at, key in enumerate(keys) if key not in known]:
+        example = np.empty(len(keys), np.intp)
+        example[words] = np.arange(len(words))
+        places = map(slice, tokens.start[example[new]].tolist(), tokens.end[example[new]].tolist())
+        form = load_language(tokens.language).form
+        forms = [form(_plain(tokens.text[place])) for place in places]
+        stems = Stemmer.Stemmer(tokens.language, 0).stemWords(forms)  # each serves one thread
+        known.update(zip([keys[at] for at in new], stems, strict=True))
+    return list(map(known.__getitem__, keys)), words
 
 
-@cache
-def _stemmer(language: str) -> Callable[[str], str]:
-    form = load_language(language).form
-
-    @lru_cache(maxsize=_REMEMBERED)
-    def stem(word: str) -> str:
-        plain = _NOT_OF_THE_WORD.sub("", fold(word[:_LONGEST]))
-        return str(Stemmer.Stemmer(language, 0).stemWord(form(plain)))  # each serves one thread
-
-    return stem
+def _plain(word: str) -> str:
+    word = fold(word[:_LONGEST])
+    return word if word.isalnum() else _NOT_OF_THE_WORD.sub("", word)
