@@ -21,7 +21,7 @@ def rake(text):
         ("Kulit gatal-gatal dan mata berkunang-kunang.", "Kulit gatal-gatal|mata berkunang-kunang"),
         ("sakit kepala...mual--muntah!!!demam tinggi???", "sakit kepala|demam tinggi|mual|muntah"),
         ("darah tinggi dan saya telat datang bulan.", "telat datang bulan|darah tinggi"),
-        ("Pembengkakan gusi dan perdarahan.", "Pembengkakan gusi|perdarahan"),
+        ("Pembengkakan gusi disertai perdarahan.", "Pembengkakan gusi|perdarahan"),
         (
             "dok perut sy kembuuung bgt, udh minum obat maag tp gk",
             "minum obat maag|perut|kembuuung",
