@@ -79,6 +79,6 @@ def remove(
     ids: Annotated[list[str], typer.Argument(metavar="ID ...", help="As 'medkey search' shows.")],
     source: WhichSource = None,
 ) -> None:
-    """Erase records from an archive for good."""
+    """Erase records from an archive, and keep them from being indexed again."""
     os.environ.update(ONE_THREAD | dict(os.environ))
     report(f"{medkey.Archive(folder).remove(ids, source):,} erased")
