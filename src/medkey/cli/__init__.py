@@ -16,6 +16,7 @@ from medkey.cli.index import index, remove
 from medkey.cli.query import query
 from medkey.cli.reporting import ReportingGroup
 from medkey.cli.search import search
+from medkey.cli.serve import serve
 from medkey.cli.train import train
 from medkey.cli.trends import trends
 
@@ -31,6 +32,7 @@ app = typer.Typer(
 )
 
 app.command()(extract)
+app.command()(serve)
 app.command()(trends)
 app.command()(query)
 app.command()(index)
