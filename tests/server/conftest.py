@@ -1,0 +1,47 @@
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+
+import medkey
+
+
+@contextmanager
+def serving(*arguments):
+    """A real server's address. It must end cleanly on Ctrl-C, having logged nothing."""
+    command = [sys.executable, "-m", "medkey", "serve", "--port", "0", *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    try:
+        yield re.search(r"http\S+", process.stdout.readline())[0]
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate(timeout=30)[0], process.returncode) == ("", 0)
+    finally:
+        process.terminate()
+
+
+@pytest.fixture(scope="session")
+def url(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("archive")
+    medkey.Archive(folder).add(medkey.read(Path(__file__).parents[2] / "examples/posts.jsonl"))
+    with serving("--index", folder) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def locked(tmp_path_factory):
+    """The address and the key of a server with two workers."""
+    file = tmp_path_factory.mktemp("key") / "key.txt"
+    file.write_text("a-key-for-the-tests\n")
+    with serving("--key-file", file, "--workers", 2) as address:
+        yield address, file.read_text().strip()
+
+
+@pytest.fixture
+def client(url):
+    with httpx.Client(base_url=url, timeout=60, trust_env=False) as opened:
+        yield opened
