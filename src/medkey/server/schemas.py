@@ -13,7 +13,10 @@ from medkey.server.settings import BATCH_DOCUMENTS
 from medkey.writers import FORMATS
 
 if TYPE_CHECKING:
-    MethodName = LanguageCode = TypeName = FormatName = str
+    MethodName = str
+    LanguageCode = str
+    TypeName = str
+    FormatName = str
 else:
     MethodName, LanguageCode = Literal[(AUTO, *METHODS)], Literal[LANGUAGES]
     TypeName, FormatName = Literal[results.TYPES], Literal[tuple(FORMATS)]
