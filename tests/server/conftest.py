@@ -12,9 +12,11 @@ import medkey
 
 
 @contextmanager
-def serving(*arguments):
+def serving(*arguments, setup=""):
     """A real server's address. It must end cleanly on Ctrl-C, having logged nothing."""
-    command = [sys.executable, "-m", "medkey", "serve", "--port", "0", *map(str, arguments)]
+    start = f"{setup}\nimport runpy; runpy.run_module('medkey', run_name='__main__')"
+    command = [sys.executable, *(["-c", start] if setup else ["-m", "medkey"])]
+    command += ["serve", "--port", "0", *map(str, arguments)]
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     try:
         yield re.search(r"http\S+", process.stdout.readline())[0]
@@ -39,6 +41,17 @@ def locked(tmp_path_factory):
     file.write_text("a-key-for-the-tests\n")
     with serving("--key-file", file, "--workers", 2) as address:
         yield address, file.read_text().strip()
+
+
+@pytest.fixture(scope="session")
+def strict():
+    """A client of a server with little patience, and little room for results."""
+    setup = "from medkey.server import settings as s; s.PATIENCE, s.OUTPUT_BYTES = 0.5, 50"
+    with (
+        serving(setup=setup) as address,
+        httpx.Client(base_url=address, timeout=60, trust_env=False) as opened,
+    ):
+        yield opened
 
 
 @pytest.fixture

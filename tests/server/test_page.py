@@ -54,6 +54,46 @@ def test_a_file_is_shown_compared_and_downloaded(page, tmp_path):
         assert len(list(medkey.read(saved))) == 2
 
 
+def drop(page, *contents):
+    script = """(contents) => {
+      const transfer = new DataTransfer();
+      for (const content of contents) transfer.items.add(new File([content], "post.txt"));
+      return transfer;
+    }"""
+    page.dispatch_event("h1", "drop", {"dataTransfer": page.evaluate_handle(script, [*contents])})
+
+
+def test_one_file_can_be_dropped(page):
+    drop(page, "Is gout hereditary?", "Nyeri dada")
+    expect(page.get_by_role("alert")).to_contain_text("one file at a time")
+    drop(page, "Is gout hereditary?")
+    expect(page.locator(".text")).to_have_text("Is gout hereditary?")
+
+
+def test_copied_keywords_keep_their_denial(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.select_option("#method", "article")
+    page.fill("#text", "I have had chest pain since Monday, but no fever.")
+    page.keyboard.press("Control+Enter")
+    page.click("text=Copy keywords")
+    expect(page.locator("#status")).to_contain_text("Copied")
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert {"chest pain", "fever (denied)"} <= set(copied.split("; "))
+
+
+def test_a_download_can_be_cancelled(page, tmp_path):
+    saved = []
+    page.on("download", lambda download: saved.append(download))
+    (file := tmp_path / "posts.csv").write_text("text\n" + "Is gout hereditary?\n" * 100_000)
+    page.set_input_files("#file", file)
+    page.click("#downloads [value=csv]")
+    expect(page.locator("#progress")).not_to_have_attribute("value", "0")
+    page.click("#cancel")
+    expect(page.locator("#file-notes")).to_contain_text("Cancelled")
+    expect(page.locator("#downloads [value=csv]")).to_be_focused()
+    assert not saved
+
+
 def test_an_error_is_shown(page):
     page.set_input_files("#file", {"name": "a.rtf", "mimeType": "text/rtf", "buffer": b"{\\rtf1}"})
     expect(page.get_by_role("alert")).to_contain_text("RTF files are not supported")

@@ -43,9 +43,9 @@ def serve(
     key = os.environ.get(KEY_VARIABLE)
     if key_file is not None:
         key = key_file.read_text("utf-8-sig", errors="replace").strip()
-    settings = Settings(host, key, index)
+    settings = Settings(host, key, index, workers)
     if index is not None:
         medkey.Archive(index).search("")  # a wrong folder is reported now, not at each request
     with running.listen(host, port) as listener:
         report(f"the page is at {running.address(listener)} and the API at /docs; Ctrl-C stops it")
-        running.run(settings, listener, workers)
+        running.run(settings, listener)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from hashlib import sha256
 from hmac import compare_digest
+from itertools import count
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -29,6 +30,7 @@ _HEADERS = (
 _HOST = re.compile(r"(?:\[(.+)\]|([^:]+))(?::\d+)?")
 _PAGES = ("/", "/docs")
 _UPLOADS = ("/v1/file", "/v1/read")
+_SHED_EVERY = 16
 
 
 class Guard:
@@ -39,6 +41,8 @@ class Guard:
         self._local = is_loopback(settings.host)
         self._key = settings.key and _digest(settings.key)
         self._held: Counter[Queue] = Counter()
+        self._has_peers = settings.workers > 1
+        self._answers = count(1)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -56,9 +60,10 @@ class Guard:
             headers = Headers(scope=scope)
             if self._local:
                 _check_sender(scope, headers)
-            if self._key and scope["path"].startswith("/v1"):
+            is_api = scope["path"].startswith("/v1")
+            if self._key and is_api:
                 _check_key(headers, self._key)
-            if scope["method"] == "POST":
+            if scope["method"] == "POST" and is_api:
                 await self._admit(scope, headers, receive, send_guarded)
             else:
                 await self._app(scope, receive, send_guarded)
@@ -85,9 +90,22 @@ class Guard:
             async def replay() -> Message:
                 return waiting.pop() if waiting else await receive()
 
-            await self._app(scope, replay, send)
+            async def answer(message: Message) -> None:
+                if message["type"] == "http.response.start" and self._sheds(queue):
+                    message["headers"] = [*message["headers"], (b"connection", b"close")]
+                await send(message)
+
+            await self._app(scope, replay, answer)
         finally:
             self._held[queue] -= 1
+
+    def _sheds(self, queue: Queue) -> bool:
+        """Whether to end a connection, so that a less busy worker may take the client's next.
+
+        A connection stays with the process that accepted it, and one may accept a whole burst.
+        """
+        crowded = self._has_peers and self._held.total() > 1
+        return crowded and (queue is not SHORT or next(self._answers) % _SHED_EVERY == 0)
 
 
 def _check_sender(scope: Scope, headers: Headers) -> None:

@@ -28,8 +28,11 @@ class Lane(ThreadPoolExecutor):
         super().__init__(1)
 
     def run(self, work: Callable[[], Value]) -> "asyncio.Future[Value]":
-        """What `work` returns, once it has had its turn."""
-        return asyncio.wrap_future(self.submit(work))
+        """What `work` returns, once it has had its turn. Cancelling frees `work` at once."""
+        held = [work]  # the executor keeps a cancelled call until its turn
+        future = self.submit(lambda: held.pop()())
+        future.add_done_callback(lambda _: held.clear())
+        return asyncio.wrap_future(future)
 
 
 class Gatherer:
@@ -52,16 +55,22 @@ class Gatherer:
     async def _drain(self) -> None:
         while self._waiting:
             choice = next(iter(self._waiting))
-            group = self._waiting.pop(choice)
-            work = self._lane.run(partial(extract_all, choice, [*group.values()]))
-            await asyncio.wait([work])
-            for place, future in enumerate(group):
-                if future.cancelled():
-                    continue
-                if error := work.exception():
-                    future.set_exception(error)
-                else:
-                    future.set_result(work.result()[place])
+            await self._answer(choice, self._waiting.pop(choice))
+
+    async def _answer(self, choice: Choice, group: dict[asyncio.Future[Result], Document]) -> None:
+        """If the shared call fails, each text is tried alone, so that only the cause fails."""
+        work = self._lane.run(partial(extract_all, choice, [*group.values()]))
+        await asyncio.wait([work])
+        error = work.exception()
+        for place, (future, document) in enumerate(group.items()):
+            if future.cancelled():
+                continue
+            if error is None:
+                future.set_result(work.result()[place])
+            elif len(group) == 1:
+                future.set_exception(error)
+            else:
+                await self._answer(choice, {future: document})
 
 
 def extract_all(choice: Choice, documents: list[Document]) -> list[Result]:

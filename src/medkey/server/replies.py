@@ -29,6 +29,8 @@ def refusal(error: Exception) -> Response:
 def explain(error: Exception) -> tuple[int, str]:
     """The status and the cause. The server's own faults are reported to whoever runs it."""
     match error:
+        case HTTPException(__cause__=UnicodeDecodeError()):
+            return 400, "the body is not UTF-8"
         case HTTPException():
             return error.status_code, error.detail
         case RequestValidationError():

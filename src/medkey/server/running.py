@@ -46,12 +46,12 @@ def address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def run(settings: Settings, listener: socket.socket, workers: int) -> None:
+def run(settings: Settings, listener: socket.socket) -> None:
     """Serve until interrupted."""
     config = uvicorn.Config(
         partial(_start, settings),
         factory=True,
-        workers=workers,
+        workers=settings.workers,
         ws="none",
         log_config=None,
         access_log=False,
@@ -61,7 +61,7 @@ def run(settings: Settings, listener: socket.socket, workers: int) -> None:
         timeout_worker_healthcheck=60,
     )
     with suppress(KeyboardInterrupt):
-        if workers == 1:
+        if settings.workers == 1:
             uvicorn.Server(config).run([listener])
         else:
             Multiprocess(config, sockets=[listener]).run()

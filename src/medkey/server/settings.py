@@ -33,7 +33,7 @@ PATIENCE = 30.0
 
 @dataclass(frozen=True)
 class Settings:
-    """Where to listen, the key that requests must carry, and the archive to search.
+    """Where to listen, the key that requests must carry, the archive, and how many processes.
 
     Raises:
         UsageError: The key is weak, or is missing although other machines could connect.
@@ -42,6 +42,7 @@ class Settings:
     host: str = "127.0.0.1"
     key: str | None = field(default=None, repr=False)
     index: Path | None = None
+    workers: int = 1
 
     def __post_init__(self) -> None:
         if self.key is None and not is_loopback(self.host):

@@ -47,7 +47,7 @@ class _Output(BytesIO):
     """A small gzip file can hold any number of records, so the results have a limit too."""
 
     def write(self, data: "ReadableBuffer", /) -> int:
-        if self.tell() > settings.OUTPUT_BYTES:
+        if self.tell() + memoryview(data).nbytes > settings.OUTPUT_BYTES:
             limit = f"the results pass the limit of {settings.OUTPUT_BYTES:,} bytes"
             raise HTTPException(413, f"{limit}; split the file, or use medkey extract")
         return super().write(data)

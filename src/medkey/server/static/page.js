@@ -108,7 +108,7 @@ async function download(format) {
     const counts = `Saved ${count(total, "record")}: ${summary.empty} without keyphrases, ${summary.failed} failed.`;
     $("file-notes").textContent = [counts, ...summary.warnings].join("\n");
   } catch (error) {
-    if (!signal.aborted) $("file-notes").replaceChildren(problem(error.message));
+    if (file === opened?.file) $("file-notes").replaceChildren(signal.aborted ? "Cancelled. Nothing was saved." : problem(error.message));
   }
   const hadFocus = document.activeElement === $("cancel");
   setRunning(false);
