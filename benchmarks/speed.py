@@ -46,8 +46,8 @@ WARM_UP = "Inhaled corticosteroids reduce asthma attacks in children with severe
 Measurements = dict[Hashable, Callable[[], float]]
 
 
-def medkey_rate(method: str, documents: Sequence[Document], batch: bool) -> float:
-    extractor = medkey.Extractor(method=method, top=TOP)
+def medkey_rate(method: str, documents: Sequence[Document], batch: bool, language: str) -> float:
+    extractor = medkey.Extractor(method, language, TOP)
     extractor.extract(WARM_UP)
     start = time.process_time()
     results = extractor.extract_many(documents) if batch else map(extractor.extract, documents)
@@ -103,8 +103,10 @@ def report_rates(split: str, methods: Sequence[str], rounds: int) -> None:
     whole_file = [command("medkey"), "extract", str(split_path(f"abstracts-{split}"))]
     whole_file += ["--method", first, "--format", "jsonl"]
 
-    def ours(method: str, documents: Sequence[Document], batch: bool) -> Callable[[], float]:
-        return partial(in_fresh_process, medkey_rate, method, documents, batch)
+    def ours(
+        method: str, documents: Sequence[Document], batch: bool, language: str = "auto"
+    ) -> Callable[[], float]:
+        return partial(in_fresh_process, medkey_rate, method, documents, batch, language)
 
     def theirs(texts: str, kind: str, documents: Sequence[Document]) -> Measurements:
         few = documents[: len(documents) // YAKE_SHARE]
@@ -121,7 +123,7 @@ def report_rates(split: str, methods: Sequence[str], rounds: int) -> None:
             **theirs("abstracts", "abstracts", abstracts),
             "calls": ours(first, abstracts, batch=False),
             "file": lambda: len(every_abstract) / command_seconds(whole_file, children_cpu_time),
-            "titles": ours(first, titles, batch=False),
+            "titles": ours(first, titles, batch=False, language="en"),  # a few are bilingual
             **theirs("titles", "abstracts", titles),
             **{method: ours(method, full_texts, batch=True) for method in methods},
             **theirs("full texts", "fulltext", full_texts),
