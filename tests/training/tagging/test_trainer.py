@@ -121,6 +121,11 @@ def test_post_adapts_to_other_habits(tmp_path):
     assert "my mother" in phrases(trained, "post", tmp_path, text)
 
 
+def test_post_is_not_harmed_by_a_few_posts_like_those_that_it_knows(shared):
+    known = list(medkey.read(shared / "data/indonesian/chqa-train.jsonl.gz"))[12::13]
+    assert "moved 0%" in post.adapt(known, "id", 0, quiet).summary
+
+
 def test_renaming_moves_every_label():
     text, spans = "gout or cramps? Is gout bad?", ((0, 4), (8, 14), (19, 23))
     entities = tuple((*spans[at], kind) for at in (0, 2) for kind in ("disease", "focus"))

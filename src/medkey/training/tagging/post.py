@@ -12,7 +12,7 @@ from medkey import storage
 from medkey.arrays import Floats, find
 from medkey.documents import Document
 from medkey.tagging.features import POST, Features, Lexicon
-from medkey.training import descent, export
+from medkey.training import descent, export, fitting
 from medkey.training.tagging import labelling, lessons, spans
 from medkey.training.tagging.lessons import Batch, Lesson
 from medkey.training.tagging.network import SHAPES, TaggingNetwork
@@ -23,8 +23,7 @@ _BATCH_TOKENS = 1500
 _DECAY = 0.05
 _WORD_RATE = 0.02
 _WORD_DECAY = 0.01
-_ADAPTING_RATE = 1e-3
-_ADAPTING_EPOCHS = 5
+_ADAPTING = fitting.Schedule(epochs=5, batch=16, rate=1e-3, decay=_DECAY)
 _FEWEST_STEPS = 30
 
 
@@ -119,15 +118,23 @@ def packed(network: PostNetwork, prepared: Sequence[Lesson]) -> dict[str, Any]:
 
 
 def adapt(posts: Sequence[Document], language: str, seed: int, progress: Progress) -> Trained:
-    """The bundled model, trained further on posts with `spans`."""
+    """The bundled model, trained further on posts with `spans` as far as that helps."""
     bundled = as_trained(storage.open_model(storage.bundled("post", language)))
     arrays: Mapping[str, Any] = bundled.data
     prepared = prepare(posts, language, arrays, (spans.KEYPHRASE,))
     with descent.repeatable(seed):
         network = PostNetwork(prepared[0]["features"].shape[1])
         export.load_weights(network, arrays["weights"].astype(np.float32))
-        steps = len(lessons.shuffled(prepared, _BATCH_TOKENS))
-        epochs = max(_ADAPTING_EPOCHS, _FEWEST_STEPS // steps)
-        fit(network, [prepared] * epochs, _ADAPTING_RATE, progress)
-    summary = "The bundled network, trained further; the bundled vectors and dictionary."
+        prepared = [prepared[at] for at in torch.randperm(len(prepared)).tolist()]
+
+        def loss(at: Tensor) -> Tensor:
+            return network.loss(lessons.collate([prepared[each] for each in at.tolist()]))
+
+        epochs = max(_ADAPTING.epochs, _FEWEST_STEPS * _ADAPTING.batch // len(prepared))
+        schedule = _ADAPTING._replace(epochs=epochs)
+        share = fitting.adjust(network, loss, len(prepared), schedule, "Training post", progress)
+    summary = (
+        f"The bundled network, moved {share:.0%} of the way that training on the posts would take"
+        " it, which is as far as clearly helped. The vectors and dictionary are the bundled ones."
+    )
     return Trained(bundled.parameters, {**arrays, **packed(network, prepared)}, summary)
