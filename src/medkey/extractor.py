@@ -18,7 +18,6 @@ from medkey.results import Keyphrase, Result
 if TYPE_CHECKING:
     from medkey.routing import Route
 
-LANGUAGES = ("auto", "en", "id")
 
 Phrases = str | PathLike[str] | Iterable[str | PathLike[str]]
 
@@ -81,11 +80,10 @@ class Extractor:
         only_vocabulary: bool = False,
         exclude: Phrases | None = None,
     ) -> None:
-        from medkey import routing
+        from medkey import methods, routing
         from medkey.meaning.options import annotator
 
-        if language not in LANGUAGES:
-            raise UsageError(f"unknown language {language!r}; choose {', '.join(LANGUAGES)}")
+        methods.check_language(language)
         if not isinstance(model, str | PathLike | None):
             raise UsageError(f"model must be the path of a folder, not {model.__class__.__name__}")
         if not isinstance(settings, Mapping | None):

@@ -36,8 +36,6 @@ METHODS = tuple(_ENGINES)
 LANGUAGES = {"en": "English", "id": "Indonesian"}
 AUTO = "auto"
 """In place of a method or a language, it leaves the choice to medkey."""
-DEFAULT = "article"
-"""The method that is trained unless another is named."""
 
 _loading = Lock()
 
@@ -67,6 +65,12 @@ def check(method: str) -> None:
     """Refuse a name that is no method's."""
     if method not in METHODS:
         raise UsageError(f"unknown method {method!r}: choose one of {', '.join(METHODS)}")
+
+
+def check_language(language: object) -> None:
+    """Refuse what is neither "auto" nor a language's code."""
+    if language not in (AUTO, *LANGUAGES):
+        raise UsageError(f"unknown language {language!r}; choose auto, {', '.join(LANGUAGES)}")
 
 
 def languages(method: str) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from medkey.tagging import decoding, phrases
 from medkey.tagging.passages import passages_of
+from medkey.text.abbreviations import find_definitions
 from medkey.text.tokens import tokenize
 
 
@@ -20,7 +21,8 @@ def labelled(text, labels):
 def chosen(text, *spans, threshold=0.3, top=None):
     start, end, belief = map(np.array, zip(*spans, strict=True))
     proposals = decoding.Proposals(start, end, belief, belief)
-    return phrases.choose(tokenize([text]), proposals, threshold, top, True)[0]
+    tokens = tokenize([text])
+    return phrases.choose(tokens, proposals, threshold, top, find_definitions(tokens))[0]
 
 
 @given(st.lists(st.integers(1, 5), min_size=1, max_size=4), st.integers(0, 99))

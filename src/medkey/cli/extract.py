@@ -10,7 +10,7 @@ import typer
 
 from medkey import writers
 from medkey.cli import options
-from medkey.cli.output import check_output, open_output
+from medkey.cli.output import check_output, named_file, open_output
 from medkey.cli.progress import progress_bar, watched
 from medkey.cli.reporting import FAILED, report
 from medkey.cli.sources import STANDARD, Sources
@@ -76,7 +76,7 @@ def extract(
         files = [STANDARD]
     sources = Sources(files or [], text_column, id_column)
     typing = STANDARD in (files or ()) and sys.stdin.isatty()
-    output = None if str(output) in (STANDARD, "/dev/stdout") else output
+    output = named_file(output)
     write = writers.writer_for(format_name, output, per_keyphrase)
     unwanted = options.excluded(exclude)
     if output is not None:

@@ -7,9 +7,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from medkey.cli.sources import Sources
+from medkey.cli.sources import STANDARD, Sources
 from medkey.errors import UsageError
 from medkey.writers import files
+
+
+def named_file(output: Path | None) -> Path | None:
+    """The value of --output, or None where it stands for standard output."""
+    return None if str(output) in (STANDARD, "/dev/stdout") else output
 
 
 def check_output(path: Path, inputs: Sources, *others: object) -> None:

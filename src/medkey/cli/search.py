@@ -10,9 +10,9 @@ import medkey
 from medkey import intake
 from medkey.cli import options
 from medkey.cli.index import Folder, WhichSource
-from medkey.cli.output import check_output, open_output
+from medkey.cli.output import check_output, named_file, open_output
 from medkey.cli.reporting import FAILED, report
-from medkey.cli.sources import STANDARD, Sources
+from medkey.cli.sources import Sources
 from medkey.errors import InputError, UsageError
 from medkey.threads import ONE_THREAD
 
@@ -49,7 +49,7 @@ def search(
         raise UsageError("--source goes with --like")
     archive, formatted = medkey.Archive(folder), formatter_for(format_name)
     questions = Sources([] if queries is None else [queries])
-    output = None if str(output) in (STANDARD, "/dev/stdout") else output
+    output = named_file(output)
     if output is not None:
         check_output(output, questions)
         if output.resolve().is_relative_to(Path(folder).resolve()):

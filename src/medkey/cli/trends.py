@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from medkey.cli import options
-from medkey.cli.output import check_output, open_output
+from medkey.cli.output import check_output, named_file, open_output
 from medkey.cli.progress import progress_bar, watched
 from medkey.cli.reporting import FAILED, report
 from medkey.cli.sources import STANDARD, Sources
@@ -54,7 +54,7 @@ def trends(
 
     sources = Sources(files, text_column)
     typing = STANDARD in files and sys.stdin.isatty()
-    output = None if str(output) in (STANDARD, "/dev/stdout") else output
+    output = named_file(output)
     write = writer_for(format_name, output)
     unwanted = options.excluded(exclude)
     if output is not None:

@@ -24,7 +24,7 @@ from medkey.evaluation.metrics import (
 from medkey.evaluation.report import counted
 from medkey.evaluation.results import Difference, Evaluation, Scores, SystemScores
 from medkey.evaluation.systems import Contestant, Question, Systems, contestants, one_or_many
-from medkey.methods import LANGUAGES
+from medkey.methods import LANGUAGES, check_language
 
 Source = str | PathLike[str] | Document
 
@@ -60,12 +60,6 @@ def evaluate(
     run = _Run(contestants(systems, language), language)
     run.score(read_sources(documents), jobs)
     return run.summary(seed)
-
-
-def check_language(language: object) -> None:
-    """Refuse what is neither "auto" nor a language's code."""
-    if language not in ("auto", *LANGUAGES):
-        raise UsageError(f"unknown language {language!r}; choose auto, {', '.join(LANGUAGES)}")
 
 
 class _Run:

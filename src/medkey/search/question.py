@@ -12,7 +12,7 @@ from medkey.errors import InputError, UsageError
 from medkey.extractor import extract
 from medkey.meaning.negation import denied
 from medkey.meaning.reading import token_runs
-from medkey.methods import AUTO, LANGUAGES
+from medkey.methods import AUTO, LANGUAGES, check_language
 from medkey.results import Concept, Keyphrase
 from medkey.search.terms import CONCEPTS, STOP_WORDS, WORDS, Analysis, Term
 
@@ -72,14 +72,13 @@ def understand(text: str, language: str = AUTO) -> Question:
         raise UsageError(f"a question must be a str, not {type(text).__name__}")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the question is longer than the limit of {MAX_CHARACTERS:,} characters")
+    check_language(language)
     foreign, languages = False, [language]
     if language == AUTO:
         language, clear, _ = detector.bundled().detect(Document(body=text), None)
         foreign = clear and language not in LANGUAGES
         languages = sorted(LANGUAGES, key=lambda code: code != language)
         languages = languages[:1] if clear and not foreign else languages
-    elif language not in LANGUAGES:
-        raise UsageError(f"unknown language {language!r}; choose {AUTO}, {', '.join(LANGUAGES)}")
     readings = sorted((Analysis([text], code) for code in languages), key=_named, reverse=True)
     keyphrases = extract(text, method="post", language=readings[0].tokens.language)
     return _question(text, readings, keyphrases)._replace(foreign=foreign)

@@ -7,8 +7,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from medkey import results
 from medkey.documents import Document
-from medkey.extractor import LANGUAGES, Extractor
-from medkey.methods import AUTO, METHODS
+from medkey.extractor import Extractor
+from medkey.methods import AUTO, LANGUAGES, METHODS
 from medkey.server.settings import BATCH_DOCUMENTS
 from medkey.writers import FORMATS
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     TypeName = str
     FormatName = str
 else:
-    MethodName, LanguageCode = Literal[(AUTO, *METHODS)], Literal[LANGUAGES]
+    MethodName, LanguageCode = Literal[(AUTO, *METHODS)], Literal[(AUTO, *LANGUAGES)]
     TypeName, FormatName = Literal[results.TYPES], Literal[tuple(FORMATS)]
 
 Choice = tuple[str, str, int | None, frozenset[str]]

@@ -1,7 +1,7 @@
 """From proposed spans to each text's list of Keyphrases."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,7 +11,7 @@ from medkey.results import Keyphrase
 from medkey.tagging.decoding import Proposals
 from medkey.tagging.screening import screened
 from medkey.text import links
-from medkey.text.abbreviations import find_definitions
+from medkey.text.abbreviations import Definition
 from medkey.text.hashing import RunHasher
 from medkey.text.tokens import Tokens
 
@@ -30,7 +30,11 @@ class _Phrase:
 
 
 def choose(
-    tokens: Tokens, proposals: Proposals, threshold: float, top: int | None, pair: bool
+    tokens: Tokens,
+    proposals: Proposals,
+    threshold: float,
+    top: int | None,
+    paired: Sequence[Definition],
 ) -> list[tuple[Keyphrase, ...]]:
     """Each text's keyphrases, best first.
 
@@ -38,13 +42,13 @@ def choose(
     taken; a text's best one is taken in any case. Spans with the same forms are one phrase.
 
     Args:
-        pair: Whether a long form and the abbreviation that the text defines for it are one entry.
+        paired: The long and short forms that are to be one entry.
     """
     hasher = RunHasher(tokens.form)
     phrases = _taken(tokens, hasher, screened(tokens, proposals), threshold)
     found: list[list[Keyphrase]] = [[] for _ in tokens.sizes]
     if phrases:
-        definitions = _definitions(tokens, hasher, phrases) if pair else []
+        definitions = _definitions(tokens, hasher, phrases, paired)
         _find_occurrences(tokens, hasher, phrases)
         for long, short in definitions:
             _merge(tokens, phrases, long, short)
@@ -108,11 +112,11 @@ def _taken(
 
 
 def _definitions(
-    tokens: Tokens, hasher: RunHasher, phrases: dict[int, _Phrase]
+    tokens: Tokens, hasher: RunHasher, phrases: dict[int, _Phrase], paired: Sequence[Definition]
 ) -> list[tuple[int, int]]:
     """The keys of the long and short forms of which either is a phrase; the other becomes one."""
     pairs = []
-    for definition in find_definitions(tokens):
+    for definition in paired:
         spans = np.array(definition).reshape(2, 2)
         long, short = _keys(tokens, hasher, *spans.T).tolist()
         if known := phrases.get(long) or phrases.get(short):
@@ -177,6 +181,5 @@ def _without_nested(phrases: Iterable[_Phrase]) -> Iterable[_Phrase]:
 def _keyphrase(tokens: Tokens, phrase: _Phrase) -> Keyphrase:
     written = [tokens.phrase(*span) for span in sorted(phrase.chosen)[:_SPELLINGS_COMPARED]]
     text = written[0] if len(written) == 1 else Counter(written).most_common(1)[0][0]
-    start, end, offset = tokens.start.item, tokens.end.item, tokens.offsets.item(phrase.text)
-    spans = tuple([(start(a) - offset, end(b - 1) - offset) for a, b in phrase.spans])
+    spans = tuple([tokens.span(phrase.text, *span) for span in phrase.spans])
     return Keyphrase(text, round(phrase.score, 4), spans, phrase.abbreviation)

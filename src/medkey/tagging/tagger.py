@@ -22,6 +22,7 @@ from medkey.tagging.decoding import Proposals
 from medkey.tagging.features import LEARNED, PAPER, POST, Features, Lexicon, Tagging
 from medkey.tagging.passages import Passages, passages_of
 from medkey.text import links
+from medkey.text.abbreviations import find_definitions
 from medkey.text.tokens import Tokens, tokenize
 
 LEXICON_FILES = (*vocabulary.FILES, "dictionary")
@@ -67,10 +68,12 @@ class Tagger:
         """All of each document's keyphrases. A network's score has no parts to explain."""
         tokens = tokenize([document.text for document in documents], self.language)
         found: list[tuple[Keyphrase, ...]] = [()] * len(documents)
+        definitions = None
         if len(tokens):
-            proposals = self.propose(tokens)
-            found = phrases.choose(tokens, proposals, self._threshold, None, self._head == "span")
-        yield Findings(tokens, found, [top] * len(documents))
+            definitions = find_definitions(tokens)
+            paired = definitions if self._head == "span" else ()
+            found = phrases.choose(tokens, self.propose(tokens), self._threshold, None, paired)
+        yield Findings(tokens, found, [top] * len(documents), definitions=definitions)
 
     def propose(self, tokens: Tokens) -> Proposals:
         """The spans that may be keyphrases."""

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from medkey.arrays import Floats, Hashes, Indices, find, totals
 from medkey.tagging.passages import Passages
-from medkey.text.hashing import RunHasher, hash_singly
+from medkey.text import context
+from medkey.text.hashing import RunHasher
 from medkey.text.language import fold
 
 FILES = ("words", "vectors", "subwords", "pairs")
@@ -59,7 +60,7 @@ class Vocabulary:
 
 def pair_keys(form: Hashes) -> Hashes:
     """The hash of each word with the next, with an empty low byte."""
-    return (hash_singly(form[:-1]) + form[1:]) & ~_LOW_BYTE
+    return context.pair_keys(form[:-1], form[1:]) & ~_LOW_BYTE
 
 
 def subwords(spellings: Sequence[str], buckets: int) -> tuple[Indices, Indices]:

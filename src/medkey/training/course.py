@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from medkey.documents import Document
 from medkey.errors import InputError, UsageError
-from medkey.evaluation.runner import check_language, read_sources
+from medkey.evaluation.runner import read_sources
 from medkey.evaluation.systems import one_or_many
 from medkey.lazy import lazy
-from medkey.methods import AUTO, TAGGERS
+from medkey.methods import AUTO, TAGGERS, check_language
 from medkey.ranking.glossary import Glossary, Phrases, read_phrases
 from medkey.tagging.decoding import LABELS
 from medkey.tagging.features import PAPER

@@ -16,12 +16,12 @@ from medkey.tagging.vocabulary import SCALE
 from medkey.training import descent
 from medkey.training.tagging import post, spans
 from medkey.training.tagging.corpora import Corpora, Corpus
-from medkey.training.tagging.embedding import Embedding, learn_vocabulary, to_bytes
+from medkey.training.tagging.embedding import Embedding, kept_vocabulary, to_bytes
 from medkey.training.tagging.lessons import Lesson
 from medkey.training.tagging.renaming import renamed
 from medkey.training.tagging.teaching import Teaching
 from medkey.training.tagging.thresholds import set_f1
-from medkey.training.tagging.workspace import Workspace, fingerprint
+from medkey.training.tagging.workspace import Workspace
 from medkey.training.trained import Progress, Trained
 
 EMBEDDING = Embedding(dimensions=80, spelled=True, epochs=5)
@@ -79,15 +79,11 @@ class Distillation:
 
     @lazy
     def _arrays(self) -> dict[str, Any]:
-        text = self._corpora.text
-
-        def learn() -> Trained:
-            with descent.repeatable(self._seed):
-                arrays = learn_vocabulary(text, self._language, EMBEDDING, self._progress)
-            return Trained({}, arrays, "")
-
-        kept = self._workspace.keep("vocabulary", (EMBEDDING, self._seed, fingerprint(text)), learn)
-        return {**kept.data, "dictionary": compile_terms(self._corpora.terms, self._language)}
+        text, language = self._corpora.text, self._language
+        arrays = kept_vocabulary(
+            text, language, EMBEDDING, self._seed, self._workspace, self._progress
+        )
+        return arrays | {"dictionary": compile_terms(self._corpora.terms, language)}
 
     def _prepared(self, corpus: Corpus) -> list[Lesson]:
         return post.prepare(corpus.posts, self._language, self._arrays, corpus.known)

@@ -18,7 +18,8 @@ from medkey.text import links
 from medkey.text.language import fold
 from medkey.training import descent
 from medkey.training.tagging.lessons import read
-from medkey.training.trained import Progress
+from medkey.training.tagging.workspace import Workspace, fingerprint
+from medkey.training.trained import Progress, Trained
 
 
 class Embedding(NamedTuple):
@@ -44,10 +45,27 @@ _TOO_LITTLE = (
 )
 
 
-def learn_vocabulary(
+def kept_vocabulary(
+    texts: Sequence[Document],
+    language: str,
+    embedding: Embedding,
+    seed: int,
+    workspace: Workspace,
+    progress: Progress,
+) -> dict[str, Any]:
+    """The arrays of a Vocabulary, learned unless the workspace has them."""
+
+    def learn() -> Trained:
+        with descent.repeatable(seed):
+            return Trained({}, _learn_vocabulary(texts, language, embedding, progress), "")
+
+    inputs = (language, embedding, seed, fingerprint(texts))
+    return dict(workspace.keep("vocabulary", inputs, learn).data)
+
+
+def _learn_vocabulary(
     texts: Sequence[Document], language: str, embedding: Embedding, progress: Progress
 ) -> dict[str, NDArray[Any]]:
-    """The arrays of a Vocabulary. Call it within `descent.repeatable`."""
     spellings: dict[int, str] = {}
     forms, joined, passage, sentences, count = [], [], [], [], 0
     progress("Reading words", 0, 1)

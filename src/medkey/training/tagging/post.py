@@ -80,24 +80,22 @@ def fit(
     epochs: Sequence[Sequence[Lesson]],
     rate: float,
     progress: Progress,
-    changes: nn.Embedding | None = None,
+    changes: nn.Embedding,
 ) -> None:
     """Learn from each epoch's lessons.
 
     Args:
-        changes: What is added to the word vectors, by the lessons' "rows", if they learn too.
+        changes: What is added to the word vectors, by the lessons' "rows". It learns too.
     """
 
     def loss(group: Sequence[Lesson]) -> Tensor:
         batch = lessons.collate(group)
-        if changes is not None:
-            rest = batch["features"].shape[-1] - changes.embedding_dim
-            batch["features"] += nn.functional.pad(changes(batch["rows"]), (0, rest))
+        rest = batch["features"].shape[-1] - changes.embedding_dim
+        batch["features"] += nn.functional.pad(changes(batch["rows"]), (0, rest))
         return network.loss(batch)
 
     groups = descent.decay_groups(network.named_parameters(), rate, _DECAY)
-    if changes is not None:
-        groups += descent.decay_groups(changes.named_parameters(), _WORD_RATE, _WORD_DECAY)
+    groups += descent.decay_groups(changes.named_parameters(), _WORD_RATE, _WORD_DECAY)
     draws = [partial(lessons.shuffled, taught, _BATCH_TOKENS) for taught in epochs]
     descent.minimise(network, groups, loss, draws, "Training post", progress, clip=1.0)
 

@@ -14,7 +14,7 @@ from medkey.tagging.features import LEARNED, PAPER, Features, Lexicon
 from medkey.tagging.tagger import as_tagging
 from medkey.training import descent
 from medkey.training.tagging import helpers, labelling, lessons
-from medkey.training.tagging.embedding import Embedding, learn_vocabulary
+from medkey.training.tagging.embedding import Embedding, kept_vocabulary
 from medkey.training.tagging.lessons import Lesson
 from medkey.training.tagging.network import SHAPES
 from medkey.training.tagging.workspace import Workspace, fingerprint
@@ -149,14 +149,10 @@ class Trainer:
     def _arrays(self) -> dict[str, Any]:
         language, unlabelled = self._material.language, self._material.unlabelled
 
-        def learn() -> Trained:
-            with descent.repeatable(self._seed):
-                arrays = learn_vocabulary(unlabelled, language, Embedding(), self._progress)
-            return Trained({}, arrays, "")
-
         if unlabelled:
-            inputs = (language, self._seed, fingerprint(unlabelled))
-            arrays = dict(self._workspace.keep("vocabulary", inputs, learn).data)
+            arrays = kept_vocabulary(
+                unlabelled, language, Embedding(), self._seed, self._workspace, self._progress
+            )
         else:
             arrays = {name: self._bundled.array(name) for name in vocabulary.FILES}
         if (terms := self._material.dictionary) is None:
