@@ -1,5 +1,6 @@
 """medkey finds the keyphrases of medical text, offline."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from medkey.documents import Document
@@ -40,31 +41,23 @@ __all__ = [
 
 __version__: str
 
+_ON_DEMAND = {
+    "Archive": "medkey.search.archive",
+    "build_query": "medkey.search.syntax",
+    "evaluate": "medkey.evaluation",
+    "find_trends": "medkey.trends",
+    "train": "medkey.training.runner",
+}
+"""The modules of the names that take longer to import than all the rest of the package."""
+
 
 def __getattr__(name: str) -> Any:
-    """Load on demand what takes longer than importing all the rest of the package."""
-    if name == "Archive":
-        from medkey.search.archive import Archive
-
-        return Archive
-    if name == "build_query":
-        from medkey.search.syntax import build_query
-
-        return build_query
-    if name == "evaluate":
-        from medkey.evaluation import evaluate
-
-        return evaluate
-    if name == "find_trends":
-        from medkey.trends import find_trends
-
-        return find_trends
-    if name == "train":
-        from medkey.training.runner import train
-
-        return train
-    if name != "__version__":
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name not in _ON_DEMAND:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from importlib.metadata import version
+    return getattr(import_module(_ON_DEMAND[name]), name)
 
-    return version(__name__)
+
+def __dir__() -> list[str]:
+    return __all__
