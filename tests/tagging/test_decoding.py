@@ -18,11 +18,11 @@ def labelled(text, labels):
     return [tokens.phrase(a, b) for a, b in zip(start, end, strict=True)]
 
 
-def chosen(text, *spans, threshold=0.3, top=None):
+def chosen(text, *spans, threshold=0.3):
     start, end, belief = map(np.array, zip(*spans, strict=True))
     proposals = decoding.Proposals(start, end, belief, belief)
     tokens = tokenize([text])
-    return phrases.choose(tokens, proposals, threshold, top, find_definitions(tokens))[0]
+    return phrases.choose(tokens, proposals, threshold, find_definitions(tokens))[0]
 
 
 @given(st.lists(st.integers(1, 5), min_size=1, max_size=4), st.integers(0, 99))
@@ -60,9 +60,8 @@ def test_the_more_believed_of_two_overlapping_spans_wins():
     ]
 
 
-def test_the_best_span_is_shown_even_below_the_threshold_and_top_cuts_the_list():
+def test_the_best_span_is_shown_even_below_the_threshold():
     assert [p.text for p in chosen("rash or fever", (0, 1, 0.1), (2, 3, 0.2))] == ["fever"]
-    assert [p.text for p in chosen("rash or fever", (0, 1, 0.9), (2, 3, 0.8), top=1)] == ["rash"]
 
 
 def test_a_phrase_has_every_occurrence_but_none_across_punctuation():

@@ -1,40 +1,51 @@
 """From proposed spans to each text's list of Keyphrases."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from medkey.arrays import Hashes, Indices, find, totals
 from medkey.results import Keyphrase
 from medkey.tagging.decoding import Proposals
 from medkey.tagging.screening import screened
 from medkey.text import links
 from medkey.text.abbreviations import Definition
-from medkey.text.hashing import RunHasher
 from medkey.text.tokens import Tokens
 
 _SPELLINGS_COMPARED = 5
+_SIEVE_SLOTS = 8  # for each token
+
+_Span = tuple[int, int]
+"""In tokens."""
 
 
 @dataclass(slots=True)
 class _Phrase:
-    """Spans are in tokens here. `chosen` are those that the tagger marked."""
+    """`chosen` are the spans that the tagger marked, and `spans` every occurrence."""
 
     text: int
     score: float
-    chosen: list[tuple[int, int]] = field(default_factory=list)
-    spans: list[tuple[int, int]] = field(default_factory=list)
+    chosen: list[_Span]
+    spans: list[_Span]
     abbreviation: str | None = None
 
 
+class _Words:
+    """A batch's words, each with a code that is equal for its forms within one text."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        self.tokens = tokens
+        self.codes = tokens.form + tokens.document.view(np.uint64)
+        self._packed = self.codes.tobytes()
+
+    def key(self, start: int, end: int) -> bytes:
+        """Equal for the occurrences of one phrase in one text."""
+        return self._packed[8 * start : 8 * end]
+
+
 def choose(
-    tokens: Tokens,
-    proposals: Proposals,
-    threshold: float,
-    top: int | None,
-    paired: Sequence[Definition],
+    tokens: Tokens, proposals: Proposals, threshold: float, paired: Sequence[Definition]
 ) -> list[tuple[Keyphrase, ...]]:
     """Each text's keyphrases, best first.
 
@@ -44,106 +55,106 @@ def choose(
     Args:
         paired: The long and short forms that are to be one entry.
     """
-    hasher = RunHasher(tokens.form)
-    phrases = _taken(tokens, hasher, screened(tokens, proposals), threshold)
-    found: list[list[Keyphrase]] = [[] for _ in tokens.sizes]
+    words = _Words(tokens)
+    phrases = _taken(words, _with_cores(words, screened(tokens, proposals), threshold), threshold)
+    lists: list[list[_Phrase]] = [[] for _ in range(len(tokens.sizes))]
     if phrases:
-        definitions = _definitions(tokens, hasher, phrases, paired)
-        _find_occurrences(tokens, hasher, phrases)
+        definitions = _definitions(words, phrases, paired)
+        tangled = {phrases[long].text for long, _ in definitions} | _add_occurrences(words, phrases)
         for long, short in definitions:
             _merge(tokens, phrases, long, short)
-        kept = _without_nested(phrases.values())
-        for phrase in sorted(kept, key=lambda each: (-round(each.score, 4), each.spans[0])):
-            if len(found[phrase.text]) != top:
-                found[phrase.text].append(_keyphrase(tokens, phrase))
-    return list(map(tuple, found))
+        for phrase in phrases.values():
+            lists[phrase.text].append(phrase)
+        for text in tangled:
+            lists[text] = _without_nested(lists[text])
+    return [
+        tuple([_keyphrase(tokens, phrase) for phrase in sorted(own, key=_rank)]) for own in lists
+    ]
 
 
-def _keys(tokens: Tokens, hasher: RunHasher, start: Indices, end: Indices) -> Hashes:
-    """Equal for the occurrences of one phrase in one text."""
-    return hasher(start, end) + tokens.document[start].view(np.uint64)
-
-
-def _with_cores(
-    tokens: Tokens, hasher: RunHasher, proposals: Proposals, threshold: float
-) -> Proposals:
+def _with_cores(words: _Words, proposals: Proposals, threshold: float) -> Proposals:
     """Where one believed span adds a word before a term, and another adds one after it, the term
     goes before both: "uric acid", in a post with "high uric acid" and "uric acid test"."""
     start, end, belief, score = proposals
     wide = ((belief >= threshold) & (end - start > 2)).nonzero()[0]
-    if len(wide) < 2:
-        return proposals
-    heads = _keys(tokens, hasher, start[wide], end[wide] - 1)
-    tails = _keys(tokens, hasher, start[wide] + 1, end[wide])
-    if cores := set(heads.tolist()).intersection(tails.tolist()):
-        spans = defaultdict(list)
-        for at, key in enumerate(_keys(tokens, hasher, start, end).tolist()):
-            spans[key].append(at)
-        longer = defaultdict(list)
-        for at, *keys in zip(wide.tolist(), heads.tolist(), tails.tolist(), strict=True):
+    spans = list(zip(start[wide].tolist(), end[wide].tolist(), strict=True))
+    heads, tails = [words.key(a, b - 1) for a, b in spans], [words.key(a + 1, b) for a, b in spans]
+    if cores := set(heads).intersection(tails):
+        own, longer = defaultdict(list), defaultdict(list)
+        for at, key in enumerate(map(words.key, start.tolist(), end.tolist())):
+            if key in cores:
+                own[key].append(at)
+        for at, *keys in zip(wide.tolist(), heads, tails, strict=True):
             for key in cores.intersection(keys):
                 longer[key].append(at)
         belief, score = belief.copy(), score.copy()
-        for core, around in longer.items():
-            if (own := spans[core]) and proposals.belief[own].max() < threshold:
-                belief[own] = proposals.belief[around].max() * 1.001
-                score[own] = proposals.score[around].max()
+        for core, places in own.items():
+            if proposals.belief[places].max() < threshold:
+                belief[places] = proposals.belief[longer[core]].max() * 1.001
+                score[places] = proposals.score[longer[core]].max()
     return Proposals(start, end, belief, score)
 
 
-def _taken(
-    tokens: Tokens, hasher: RunHasher, proposals: Proposals, threshold: float
-) -> dict[int, _Phrase]:
-    start, end, belief, score = _with_cores(tokens, hasher, proposals, threshold)
-    columns = (start, end, belief, score, _keys(tokens, hasher, start, end), tokens.document[start])
-    order = np.argsort(-belief, kind="stable")
-    phrases: dict[int, _Phrase] = {}
-    used, answered = bytearray(len(tokens)), set()
-    for first, after, believed, scored, key, text in zip(
-        *(column[order].tolist() for column in columns), strict=True
-    ):
-        if (believed >= threshold or text not in answered) and not any(used[first:after]):
-            used[first:after] = b"\1" * (after - first)
+def _taken(words: _Words, proposals: Proposals, threshold: float) -> dict[bytes, _Phrase]:
+    order = (-proposals.belief).argsort(kind="stable")
+    columns = (*proposals, words.tokens.document[proposals.start])
+    phrases: dict[bytes, _Phrase] = {}
+    used, answered = bytearray(len(words.tokens)), set()
+    for start, end, belief, score, text in zip(*[c[order].tolist() for c in columns], strict=True):
+        if (belief >= threshold or text not in answered) and 1 not in used[start:end]:
+            used[start:end] = b"\1" * (end - start)
             answered.add(text)
-            phrase = phrases.setdefault(key, _Phrase(text, scored))
-            phrase.score = max(phrase.score, scored)
-            phrase.chosen.append((first, after))
+            key, span, score = words.key(start, end), (start, end), round(score, 4)
+            if phrase := phrases.get(key):
+                phrase.score = max(phrase.score, score)
+                phrase.chosen.append(span)
+                phrase.spans.append(span)
+            else:
+                phrases[key] = _Phrase(text, score, [span], [span])
     return phrases
 
 
 def _definitions(
-    tokens: Tokens, hasher: RunHasher, phrases: dict[int, _Phrase], paired: Sequence[Definition]
-) -> list[tuple[int, int]]:
+    words: _Words, phrases: dict[bytes, _Phrase], paired: Sequence[Definition]
+) -> list[tuple[bytes, bytes]]:
     """The keys of the long and short forms of which either is a phrase; the other becomes one."""
     pairs = []
     for definition in paired:
-        spans = np.array(definition).reshape(2, 2)
-        long, short = _keys(tokens, hasher, *spans.T).tolist()
+        spans = definition[:2], definition[2:]
+        long, short = (words.key(*span) for span in spans)
         if known := phrases.get(long) or phrases.get(short):
-            for key, (start, end) in zip((long, short), spans.tolist(), strict=True):
-                phrases.setdefault(key, _Phrase(known.text, 0, [(start, end)]))
+            for key, span in zip((long, short), spans, strict=True):
+                phrases.setdefault(key, _Phrase(known.text, 0, [span], [span]))
             pairs.append((long, short))
     return pairs
 
 
-def _find_occurrences(tokens: Tokens, hasher: RunHasher, phrases: dict[int, _Phrase]) -> None:
-    first, after = np.array([phrase.chosen[0] for phrase in phrases.values()]).T
-    places = tokens.form + tokens.document.view(np.uint64)
-    opening = (find(np.sort(places[first]), places)[1] & tokens.parted[:-1]).nonzero()[0]
-    keys = np.sort(np.fromiter(phrases, np.uint64, len(phrases)))
-    ends = opening[:, None] + np.array(sorted(set((after - first).tolist())))
-    row, column = (ends <= len(tokens)).nonzero()
-    start, end = opening[row], ends[row, column]
-    wanted = _keys(tokens, hasher, start, end)
-    pauses = totals(tokens.link >= links.PAUSE, np.intp)
-    at = find(keys, wanted)[1] & tokens.parted[end] & (pauses[end] == pauses[start + 1])
-    for key, *span in zip(wanted[at].tolist(), start[at].tolist(), end[at].tolist(), strict=True):
-        phrases[key].spans.append((span[0], span[1]))
+def _add_occurrences(words: _Words, phrases: dict[bytes, _Phrase]) -> set[int]:
+    """Give the phrases the spans that the tagger left out, and return the texts that have one."""
+    tokens, marked = words.tokens, [span for each in phrases.values() for span in each.chosen]
+    widths = defaultdict(set)
+    for start, end in marked:
+        widths[words.key(start, start + 1)].add(end - start)
+    sieve = np.zeros(_SIEVE_SLOTS << len(tokens).bit_length(), np.bool_)
+    slots = words.codes.view(np.intp) & len(sieve) - 1
+    sieve[slots[[start for start, _ in marked]]] = True
+    known, link, parted, texts = set(marked), tokens.link.data, tokens.parted.data, set()
+    for start in (sieve[slots] & tokens.parted[:-1]).nonzero()[0].tolist():
+        for width in widths.get(words.key(start, start + 1), ()):
+            end = start + width
+            if (start, end) in known or end >= len(link) or not parted[end]:
+                continue
+            phrase = phrases.get(words.key(start, end))
+            if phrase and max(link[start + 1 : end], default=0) < links.PAUSE:
+                phrase.spans.append((start, end))
+                texts.add(phrase.text)
     for phrase in phrases.values():
-        phrase.spans = _apart([*phrase.chosen, *phrase.spans])
+        if len(phrase.spans) > 1:
+            phrase.spans = _apart(phrase.spans)
+    return texts
 
 
-def _apart(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+def _apart(spans: Iterable[_Span]) -> list[_Span]:
     """Sorted, less each that overlaps an earlier one of the list, as in "pain pain pain"."""
     used: set[int] = set()
     kept = []
@@ -154,7 +165,7 @@ def _apart(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
     return sorted(kept)
 
 
-def _merge(tokens: Tokens, phrases: dict[int, _Phrase], long: int, short: int) -> None:
+def _merge(tokens: Tokens, phrases: dict[bytes, _Phrase], long: bytes, short: bytes) -> None:
     if long != short and long in phrases and short in phrases:
         whole, abbreviation = phrases[long], phrases.pop(short)
         whole.abbreviation = tokens.phrase(*abbreviation.spans[0])
@@ -162,24 +173,26 @@ def _merge(tokens: Tokens, phrases: dict[int, _Phrase], long: int, short: int) -
         whole.spans = sorted(whole.spans + abbreviation.spans)
 
 
-def _without_nested(phrases: Iterable[_Phrase]) -> Iterable[_Phrase]:
+def _without_nested(phrases: Sequence[_Phrase]) -> list[_Phrase]:
     """The phrases that occur somewhere outside every longer one."""
-    phrases = list(phrases)
-    covering: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-    for phrase in phrases:
-        for span in phrase.spans:
-            if span[1] - span[0] > 1:
-                for token in range(*span):
-                    covering[token].append(span)
+    spans = {span for phrase in phrases for span in phrase.spans}
+    free, reached = set(), 0
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if end > reached:
+            free.add((start, end))
+            reached = end
+    return [phrase for phrase in phrases if not free.isdisjoint(phrase.spans)]
 
-    def is_free(span: tuple[int, int]) -> bool:
-        return all(other == span or other[1] < span[1] for other in covering.get(span[0], ()))
 
-    return (phrase for phrase in phrases if any(map(is_free, phrase.spans)))
+def _rank(phrase: _Phrase) -> tuple[float, _Span]:
+    return -phrase.score, phrase.spans[0]
 
 
 def _keyphrase(tokens: Tokens, phrase: _Phrase) -> Keyphrase:
-    written = [tokens.phrase(*span) for span in sorted(phrase.chosen)[:_SPELLINGS_COMPARED]]
-    text = written[0] if len(written) == 1 else Counter(written).most_common(1)[0][0]
-    spans = tuple([tokens.span(phrase.text, *span) for span in phrase.spans])
-    return Keyphrase(text, round(phrase.score, 4), spans, phrase.abbreviation)
+    if len(phrase.chosen) == 1:
+        text = tokens.phrase(*phrase.chosen[0])
+    else:
+        written = [tokens.phrase(*span) for span in sorted(phrase.chosen)[:_SPELLINGS_COMPARED]]
+        text = max(written, key=written.count)
+    spans = tuple([tokens.span(phrase.text, start, end) for start, end in phrase.spans])
+    return Keyphrase(text, phrase.score, spans, phrase.abbreviation)

@@ -1,10 +1,11 @@
 """The spans that are never keyphrases, however much a network believes in them."""
 
+from collections import defaultdict
 from functools import cache
 
 import numpy as np
 
-from medkey.arrays import Hashes, Mask, find, totals
+from medkey.arrays import Hashes, Integers, Mask, find, totals
 from medkey.tagging.decoding import Proposals
 from medkey.text import links
 from medkey.text.language import load_language
@@ -14,6 +15,8 @@ from medkey.text.tokens import Tokens, tokenize
 LONGEST_PHRASE = 200
 """In characters. Labels may run on through a whole passage, and one token has no limit."""
 
+_COURTESY, _AGE_TAG, _SIGN_OFF = 1, 2, 4
+_LISTS = {"courtesies": _COURTESY, "age_tags": _AGE_TAG, "sign_offs": _SIGN_OFF}
 _AGES = range(12, 100)
 _NAME = (Kind.CAPITALISED, Kind.INITIAL, Kind.HONORIFIC, Kind.ABBREVIATION)
 _LONGEST_SIGNATURE = 6  # tokens, with the "you very much" before it
@@ -25,10 +28,17 @@ def screened(tokens: Tokens, proposals: Proposals) -> Proposals:
     A signature is a courtesy, and so is a tag of age and sex.
     """
     idle = tokens.stop | (tokens.kind == Kind.NUMBER)
-    idle |= _among("courtesies", tokens) & (tokens.kind != Kind.SYMBOL)
-    idle |= _among("age_tags", tokens)
-    for at in _among("sign_offs", tokens).nonzero()[0].tolist():
-        rest = slice(at + 1, tokens.bounds[tokens.document[at] + 1])
+    forms, flags = _listed(tokens.language)
+    rows, known = find(forms, tokens.form)
+    sign_offs = []
+    for at in known.nonzero()[0].tolist():
+        flag = flags.item(rows.item(at))
+        if flag & _AGE_TAG or (flag & _COURTESY and tokens.kind.item(at) != Kind.SYMBOL):
+            idle[at] = True
+        if flag & _SIGN_OFF:
+            sign_offs.append(at)
+    for at in sign_offs:
+        rest = slice(at + 1, tokens.bounds.item(tokens.document.item(at) + 1))
         if rest.stop - rest.start <= _LONGEST_SIGNATURE and _is_signature(tokens, rest, idle):
             idle[rest] = True
     start, end, content = proposals.start, proposals.end, totals(~idle, np.intp)
@@ -50,13 +60,17 @@ def _is_signature(tokens: Tokens, rest: slice, idle: Mask) -> bool:
     return bool(words[0] == rest.start or tokens.link[words[0]] >= links.PAUSE)
 
 
-def _among(name: str, tokens: Tokens) -> Mask:
-    return find(_forms(name, tokens.language), tokens.form)[1]
-
-
 @cache
-def _forms(name: str, language: str) -> Hashes:
-    """The sorted forms of one of a language's lists, in which "{}" stands for any age."""
-    listed = load_language(language).words(name)
-    words = {word.format(age) for word in listed for age in (_AGES if "{}" in word else [0])}
-    return np.sort(np.append(tokenize(list(words), language).form, np.uint64(0)))
+def _listed(language: str) -> tuple[Hashes, Integers]:
+    """The sorted forms in a language's _LISTS, and a bit for each list that has them.
+
+    In a list, "{}" stands for any age.
+    """
+    flags: defaultdict[int, int] = defaultdict(int, {0: 0})
+    for name, flag in _LISTS.items():
+        listed = load_language(language).words(name)
+        words = {word.format(age) for word in listed for age in (_AGES if "{}" in word else [0])}
+        for form in tokenize(list(words), language).form.tolist():
+            flags[form] |= flag
+    forms = sorted(flags)
+    return np.array(forms, np.uint64), np.array([flags[form] for form in forms], np.uint8)

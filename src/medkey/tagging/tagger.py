@@ -72,7 +72,7 @@ class Tagger:
         if len(tokens):
             definitions = find_definitions(tokens)
             paired = definitions if self._head == "span" else ()
-            found = phrases.choose(tokens, self.propose(tokens), self._threshold, None, paired)
+            found = phrases.choose(tokens, self.propose(tokens), self._threshold, paired)
         yield Findings(tokens, found, [top] * len(documents), definitions=definitions)
 
     def propose(self, tokens: Tokens) -> Proposals:

@@ -26,7 +26,7 @@ def set_f1(posts: Sequence[Document], language: str, beliefs: Floats) -> dict[fl
             for passages in passages_of(tokens)
         ]
         for row, threshold in zip(counts, THRESHOLDS, strict=True):
-            chosen = phrases.choose(tokens, decoding.joined(found), threshold, None, ())[0]
+            chosen = phrases.choose(tokens, decoding.joined(found), threshold, ())[0]
             keys = distinct_keys(phrase.text for phrase in chosen)
             row += 2 * len(wanted.intersection(keys)), len(wanted) + len(keys)
     return dict(zip(THRESHOLDS, (counts[:, 0] / counts[:, 1]).tolist(), strict=True))
