@@ -32,7 +32,8 @@ def annotator(
         return Annotator(frozenset(map(str, types)))
 
     from medkey.meaning.vocabulary import Exclusions, Vocabulary
-    from medkey.meaning.vocabulary_files import read_phrases, read_vocabulary
+    from medkey.meaning.vocabulary_files import read_vocabulary
+    from medkey.readers.lists import read_list
 
     phrases = []
     try:
@@ -40,7 +41,8 @@ def annotator(
             if not isinstance(item, str | PathLike):
                 raise UsageError("exclude must be phrases, or the path of a file with one a line")
             is_phrase = isinstance(item, str) and not item.lower().endswith(_LISTS)
-            phrases += [str(item)] if is_phrase else read_phrases(_path(item))
+            rows = [[str(item)]] if is_phrase else read_list(_path(item)).values()
+            phrases += [cell for row in rows for cell in row]
         own = None if vocabulary is None else Vocabulary(read_vocabulary(_path(vocabulary)))
     except InputError as error:
         raise UsageError(str(error)) from None

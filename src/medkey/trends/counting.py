@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from heapq import nsmallest
 from itertools import islice
 
+from medkey.arguments import whole_number
 from medkey.documents import Document
 from medkey.errors import UsageError
-from medkey.extractor import whole_number
 from medkey.results import Concept, Keyphrase, Result
 from medkey.text.hashing import RunHasher
 from medkey.text.tokens import tokenize
