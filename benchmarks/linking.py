@@ -17,7 +17,7 @@ from medkey import methods  # noqa: E402
 from medkey.extractor import _MERGING  # noqa: E402
 from medkey.meaning import bundled  # noqa: E402
 from medkey.meaning.annotation import Annotator  # noqa: E402
-from medkey.meaning.reading import Reader, token_runs  # noqa: E402
+from medkey.meaning.reading import Reader  # noqa: E402
 from medkey.meaning.terms import CONCEPT_SHIFT, TYPE, TYPE_NAMES  # noqa: E402
 from medkey.text.abbreviations import find_definitions  # noqa: E402
 from medkey.text.tokens import tokenize  # noqa: E402
@@ -33,10 +33,9 @@ AS_BC5CDR = {"disease": "Disease", "symptom": "Disease", "drug": "Chemical"}
 def read(texts, mentions, language="en"):
     """The id and type of each (text, start, end), by the code that reads a keyphrase."""
     tokens = tokenize(texts, language)
-    reader, owners = Reader(tokens, find_definitions(tokens)), [text for text, *_ in mentions]
-    starts, ends = token_runs(tokens, owners, [span for _, *span in mentions])
-    phrases = list(map(reader.spelled_out, owners, starts.tolist(), ends.tolist()))
-    senses, _ = reader.link(phrases)
+    reader = Reader(tokens, find_definitions(tokens))
+    runs = [(text, *run) for text, *span in mentions for run in tokens.runs(text, [span])]
+    senses = reader.link([reader.spelled_out(*run) for run in runs])
     numbers = (sense >> CONCEPT_SHIFT for sense in senses)
     ids = [bundled.concept(number).id if number else None for number in numbers]
     return list(zip(ids, (TYPE_NAMES[sense & TYPE] for sense in senses), strict=True))

@@ -46,23 +46,16 @@ def indonesian(half: str) -> Iterator[Mention]:
 
 
 def verdicts(mentions: list[Mention], language: str) -> list[bool]:
-    import numpy as np
-
     from medkey.meaning.negation import denied
     from medkey.text.tokens import tokenize
 
     tokens = tokenize([mention.text for mention in mentions], language)
-    spans = np.array([mention[1:3] for mention in mentions]) + tokens.offsets[:-1, None]
-    start, end = (
-        tokens.end.searchsorted(spans[:, 0], "right"),
-        tokens.start.searchsorted(spans[:, 1]),
-    )
-    return denied(tokens, np.minimum(start, len(tokens) - 1), end).tolist()
+    runs = (run for at, mention in enumerate(mentions) for run in tokens.runs(at, [mention[1:3]]))
+    return denied(tokens, [(min(start, len(tokens) - 1), end) for start, end in runs])
 
 
 def microseconds(batch: int) -> float:
     """CPU time an abstract, asking about every tenth token."""
-    import numpy as np
 
     from medkey.meaning.negation import denied
     from medkey.text.tokens import tokenize
@@ -70,7 +63,7 @@ def microseconds(batch: int) -> float:
     texts = [record["abstract"] for record in load("abstracts-dev")[:512]]
     batches = [tokenize(texts[at : at + batch]) for at in range(0, len(texts), batch)]
     calls = [
-        (each, np.arange(0, len(each), 10), np.arange(0, len(each), 10) + 1) for each in batches
+        (each, [(at, at + 1) for at in range(0, len(each), 10)]) for each in batches
     ]
     times = []
     for _ in range(5):

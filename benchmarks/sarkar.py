@@ -136,14 +136,14 @@ def dev(kind: str) -> tuple[list[Record], list]:
 
 def trial(method: str, kind: str = "fulltext", **changes: object) -> float:
     """The dev F1@5 of a bundled model, with some of its ranker's attributes changed."""
-    from medkey.ranking.selection import select
+    from medkey.ranking.selection import findings
 
     ranker = methods.load(method, storage.bundled(method, "en"), {})
     for name, value in changes.items():
         getattr(ranker, name)  # a misspelt name must not pass for a change without effect
         setattr(ranker, name, value)
     gold, batches = dev(kind)
-    lists = (found for words in batches for found in select(ranker.score(words), 10, False))
+    lists = (each for b in batches for each in findings(ranker.score(b), 10, False).keyphrases)
     return score(gold, ([phrase.text for phrase in found] for found in lists))["all.F1@5"]
 
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from medkey.meaning import bundled
-from medkey.meaning.concepts import concepts_in, synonyms
-from medkey.meaning.reading import Reader, token_runs
+from medkey.meaning.concepts import listed, scan, synonyms
+from medkey.meaning.reading import Reader
 from medkey.meaning.terms import CONCEPT_SHIFT, TYPE, TYPE_NAMES
 from medkey.text.abbreviations import find_definitions
 from medkey.text.tokens import tokenize
@@ -15,8 +15,8 @@ def read(marked, language="en"):
     before, phrase, after = marked.split("*") if "*" in marked else ("", marked, "")
     tokens = tokenize([before + phrase + after], language)
     reader = Reader(tokens, find_definitions(tokens))
-    start, end = token_runs(tokens, [0], [(len(before), len(before + phrase))])
-    (sense,), _ = reader.link([reader.spelled_out(0, start.item(), end.item())])
+    (run,) = tokens.runs(0, [(len(before), len(before + phrase))])
+    (sense,) = reader.link([reader.spelled_out(0, *run)])
     number = sense >> CONCEPT_SHIFT
     return bundled.concept(number).name if number else None, TYPE_NAMES[sense & TYPE]
 
@@ -134,6 +134,11 @@ def test_an_indonesian_word_is_no_english_term(word):
 )
 def test_the_type_of_an_unknown_name(text, kind):
     assert read(text) == (None, kind)
+
+
+def concepts_in(texts, language):
+    tokens = tokenize(texts, language)
+    return listed(tokens, scan(tokens)[0])
 
 
 def test_every_concept_of_a_text():

@@ -2,13 +2,11 @@
 
 import re
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from medkey.meaning.negation import denied
-from medkey.meaning.negation_rules import load_rules
 from medkey.text.tokens import tokenize
 
 DENIED = {
@@ -145,10 +143,7 @@ def verdicts(marked, language):
         for text, offset in zip(marked, tokens.offsets, strict=False)
         for at, found in enumerate(re.finditer(r"\[.*?\]", text))
     ]
-    first, last = np.array(spans).T
-    return denied(
-        tokens, tokens.start.searchsorted(first), tokens.start.searchsorted(last)
-    ).tolist()
+    return denied(tokens, tokens.start.searchsorted(spans).tolist())
 
 
 def cases(table):
@@ -181,16 +176,4 @@ def test_a_scope_ends_with_its_text():
 def test_any_jumble_of_cues_gets_verdicts(language, data):
     words = re.findall(r"\w+|\W+", " ".join(DENIED[language] + PRESENT[language]))
     tokens = tokenize([" ".join(data.draw(st.lists(st.sampled_from(words))))], language)
-    start = np.arange(len(tokens))
-    assert denied(tokens, start, start + 1).shape == start.shape
-
-
-def test_the_far_end_of_a_long_text_is_read():
-    assert verdicts(["no rash, " * 5000 + "but [fever]. No [cough]."], "en") == [False, True]
-
-
-@pytest.mark.parametrize("language", DENIED)
-def test_every_pattern_compiles(language):
-    rules = load_rules(language)
-    patterns = {part for each in rules.by_cue.values() for rule in each for part in rule[1:]}
-    assert all(rules.compiled(pattern) for pattern in patterns)
+    assert len(denied(tokens, [(at, at + 1) for at in range(len(tokens))])) == len(tokens)

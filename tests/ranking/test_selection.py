@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from medkey.ranking.candidates import barriers, gather
 from medkey.ranking.entries import Ranking
-from medkey.ranking.selection import select
+from medkey.ranking.selection import findings
 from medkey.text.tokens import tokenize
 
 
@@ -23,7 +23,7 @@ def chosen(text, scores, top=None, distinct=True):
     table = table_of([text])
     values = np.array([scores.get(phrase, np.nan) for phrase in phrases(table)])
     ranking = Ranking(table, values, partner=np.arange(len(table)) if distinct else None)
-    return [phrase.text for phrase in select(ranking, top, False)[0]]
+    return [phrase.text for phrase in findings(ranking, top, False).keyphrases[0]]
 
 
 @given(st.lists(st.lists(st.sampled_from(["gout", "pain", "knee", "the", "."])), min_size=1))

@@ -1,23 +1,19 @@
 """From an engine's Findings to the lists that users see: linked, typed, merged and filtered."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
-from itertools import chain, islice
+from functools import reduce
+from itertools import chain, compress, count, islice
 from math import inf
+from operator import add
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
-from medkey.arrays import Indices
 from medkey.findings import Findings
 from medkey.meaning import bundled
-from medkey.meaning.linking import Search
 from medkey.meaning.negation import denied
-from medkey.meaning.reading import Reader, token_runs
+from medkey.meaning.reading import Reader
 from medkey.meaning.spans import united
-from medkey.meaning.terms import CONCEPT_SHIFT, SYNONYM, TYPE, TYPE_NAMES, WHOLE, Terms
+from medkey.meaning.terms import CONCEPT_SHIFT, SYNONYM, TYPE, TYPE_NAMES, WHOLE
 from medkey.results import Keyphrase
 from medkey.text.abbreviations import find_definitions
 from medkey.text.tokens import Tokens
@@ -50,24 +46,20 @@ class _Mentions(NamedTuple):
 
     phrases: list[Keyphrase]
     texts: list[int]
-    start: Indices
-    end: Indices
+    runs: list[tuple[int, int]]
 
     @classmethod
     def of(cls, tokens: Tokens, lists: Mapping[int, Sequence[Keyphrase]]) -> "_Mentions":
-        phrases = list(chain.from_iterable(lists.values()))
-        texts = [text for text, own in lists.items() for _ in own]
-        return cls(phrases, texts, *token_runs(tokens, texts, [each.spans[0] for each in phrases]))
+        mentions = cls([], [], [])
+        for text, own in lists.items():
+            mentions.phrases.extend(own)
+            mentions.texts.extend([text] * len(own))
+            mentions.runs.extend(tokens.runs(text, [phrase.spans[0] for phrase in own]))
+        return mentions
 
-    def every(self, tokens: Tokens, chosen: Iterable[int]) -> tuple[Indices, Indices]:
-        """The tokens of every mention of some of the phrases, end to end."""
-        own = [(self.texts[at], span) for at in chosen for span in self.phrases[at].spans]
-        return token_runs(tokens, [text for text, _ in own], [span for _, span in own])
-
-    def places(self, tokens: Tokens, at: int) -> list[int]:
-        """The first token of a phrase's first few mentions."""
-        offset, spans = tokens.offsets.item(self.texts[at]), self.phrases[at].spans[:_PLACES]
-        return [bisect_right(tokens.end.data, offset + start) for start, _ in spans]
+    def every(self, tokens: Tokens, at: int, most: int | None = None) -> list[tuple[int, int]]:
+        """The tokens of a phrase's mentions."""
+        return tokens.runs(self.texts[at], self.phrases[at].spans[:most])
 
 
 @dataclass(frozen=True)
@@ -130,7 +122,7 @@ class Annotator:
                     depths[text] = further[text] = depth
             pending = deeper(further) if further and deeper and not self.only_vocabulary else {}
         if rounds:
-            _mark_denied(tokens, rounds)
+            _mark_denied(tokens, reduce(_joined, rounds))
         return [tuple([reduce(_merged, synonyms) for synonyms in own]) for own in lists]
 
     def _describe(self, reader: Reader, mentions: _Mentions) -> list[int]:
@@ -138,30 +130,35 @@ class Annotator:
 
         It is zero for a phrase that can have none, and _EXCLUDED for one that is not wanted.
         """
-        phrases, texts, start, end = mentions
-        tokens, firsts = reader.tokens, (texts, start.tolist(), end.tolist())
-        senses, search = reader.link(
-            list(map(reader.spelled_out, *firsts)), partial(mentions.places, tokens)
-        )
-        if self.vocabulary is not None:
-            _link_to(self.vocabulary.terms(tokens.language), phrases, search)
+        phrases, texts, runs = mentions
+        tokens, linker, defining = reader.tokens, reader.linker, reader.defining
+        words = [
+            reader.spelled_out(text, *run) if text in defining else range(*run)
+            for text, run in zip(texts, runs, strict=True)
+        ]
+
+        def places(at: int) -> list[int]:
+            return [start for start, _ in mentions.every(tokens, at, _PLACES)]
+
+        if self.vocabulary is not None:  # its concepts go to the longer phrases that hold its terms
+            terms = self.vocabulary.terms(tokens.language)
+            for phrase, sense in zip(phrases, linker.senses(terms, words, places), strict=True):
+                if phrase.concept is None and (number := sense >> CONCEPT_SHIFT):
+                    _set_concept(phrase, terms.concept(number))
+                    _set_type(phrase, TYPE_NAMES[sense & TYPE])
         identities, concept = [0] * len(phrases), bundled.concept
-        for at, (phrase, sense) in enumerate(zip(phrases, senses, strict=True)):
+        for at, sense in enumerate(reader.link(words, places)):
+            phrase = phrases[at]
             if sense & TYPE and phrase.type is None:
                 _set_type(phrase, TYPE_NAMES[sense & TYPE])
             if (number := sense >> CONCEPT_SHIFT) and phrase.concept is None:
                 _set_concept(phrase, concept(number))
                 if sense & WHOLE:
-                    identities[at] = number if sense & SYNONYM else search.loose_key(at)
-        for phrase, text, first, after in zip(phrases, *firsts, strict=True):
-            if text in reader.defining and phrase.abbreviation is None:
-                _set_abbreviation(phrase, reader.abbreviation(text, first, after))
-        if self.exclusions is not None:
-            starts, ends = mentions.every(tokens, range(len(phrases)))
-            runs = zip(starts.tolist(), ends.tolist(), strict=True)
-            for at, phrase in enumerate(phrases):
-                if self.exclusions.hold(tokens, list(islice(runs, len(phrase.spans)))):
-                    identities[at] = _EXCLUDED
+                    identities[at] = number if sense & SYNONYM else linker.loose_key(words[at])
+            if texts[at] in defining and phrase.abbreviation is None:
+                _set_abbreviation(phrase, reader.abbreviation(texts[at], *runs[at]))
+            if self.exclusions and self.exclusions.hold(tokens, mentions.every(tokens, at)):
+                identities[at] = _EXCLUDED
         return identities
 
     def _choose(
@@ -183,27 +180,19 @@ class Annotator:
         return chosen
 
 
-def _mark_denied(tokens: Tokens, rounds: list[_Mentions]) -> None:
+def _mark_denied(tokens: Tokens, mentions: _Mentions) -> None:
     """Few phrases are denied where they first stand; only their other mentions are read."""
-    mentions = reduce(_joined, rounds)
-    suspects = denied(tokens, mentions.start, mentions.end).nonzero()[0].tolist()
+    suspects = list(compress(count(), denied(tokens, mentions.runs)))
     if suspects:
-        verdicts = iter(denied(tokens, *mentions.every(tokens, suspects)).tolist())
-        for phrase in map(mentions.phrases.__getitem__, suspects):
-            _set_negated(phrase, min(islice(verdicts, len(phrase.spans))))
+        others = [mentions.every(tokens, at)[1:] for at in suspects]
+        runs = list(chain.from_iterable(others))
+        verdicts = iter(denied(tokens, runs) if runs else ())
+        for at, own in zip(suspects, others, strict=True):
+            _set_negated(mentions.phrases[at], min(islice(verdicts, len(own)), default=True))
 
 
 def _joined(one: _Mentions, other: _Mentions) -> _Mentions:
-    runs = np.append(one.start, other.start), np.append(one.end, other.end)
-    return _Mentions(one.phrases + other.phrases, one.texts + other.texts, *runs)
-
-
-def _link_to(terms: Terms, phrases: Sequence[Keyphrase], search: Search) -> None:
-    """Give the user's concepts to the longer phrases that hold their terms."""
-    for phrase, sense in zip(phrases, search.senses(terms), strict=True):
-        if phrase.concept is None and (number := sense >> CONCEPT_SHIFT):
-            _set_concept(phrase, terms.concept(number))
-            _set_type(phrase, TYPE_NAMES[sense & TYPE])
+    return _Mentions(*map(add, one, other))
 
 
 def _joins(phrase: Keyphrase, better: Synonyms, below: float) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from medkey.arrays import Hashes, Integers, find
+from medkey.lazy import lazy
 from medkey.meaning.terms import Terms
 from medkey.results import Concept
 from medkey.text.tokens import Tokens
@@ -32,30 +33,36 @@ class Wording:
         head_last: Whether the head of a phrase is its last word, and not its first.
         cues: For a CUED term's key, or else for its type: how many tokens from the term a cue may
             stand, and the forms of the cues.
-        forms: The sorted forms of the words that have a role or a loose value of their own.
+        values: By its form, the loose value of a word that has another than its stem.
+        roles: By form too.
     """
 
     head_last: bool
     cues: dict[int, tuple[int, frozenset[int]]]
-    forms: Hashes
-    values: Hashes
-    roles: Integers
+    values: dict[int, int]
+    roles: dict[int, int]
 
     @classmethod
     def of(cls, record: dict[str, Any]) -> "Wording":
-        """From the JSON that the build writes."""
+        """From the JSON that the build writes, in which the forms are sorted."""
         cues: dict[int, tuple[int, frozenset[int]]] = {}
         for keys, reach, words in record["cues"]:
             cues |= dict.fromkeys(keys, (reach, frozenset(words)))
-        forms, values, roles = np.array(record["words"], np.uint64)
-        return cls(record["head_last"], cues, forms, values, roles.astype(np.uint8))
+        forms, *columns = record["words"]
+        values, roles = (dict(zip(forms, column, strict=True)) for column in columns)
+        return cls(record["head_last"], cues, values, roles)
 
-    def describe(self, tokens: Tokens, at: Integers) -> tuple[Hashes, Hashes, Integers]:
-        """The form, loose value and role of some tokens."""
-        words = tokens.words.take(at)
-        places, listed = find(self.forms, words["form"])
-        loose = np.where(listed, self.values.take(places), words["stem"])
-        return words["form"], loose, self.roles.take(places) * listed
+    def describe(self, tokens: Tokens) -> tuple[Hashes, Integers]:
+        """The loose value and the role of every token."""
+        forms, values, roles = self._columns
+        places, listed = find(forms, tokens.form)
+        return np.where(listed, values.take(places), tokens.stem), roles.take(places) * listed
+
+    @lazy
+    def _columns(self) -> Hashes:
+        return np.array(
+            [[*self.values], [*self.values.values()], [*self.roles.values()]], np.uint64
+        )
 
 
 def array(name: str) -> NDArray[Any]:

@@ -13,6 +13,7 @@ import numpy as np
 from medkey.arrays import Floats, Integers
 from medkey.meaning import bundled
 from medkey.meaning.linking import LONGEST_PHRASE
+from medkey.text.hashing import ALL_BITS
 from medkey.text.language import load_language
 from medkey.text.tokens import Tokens
 
@@ -22,12 +23,11 @@ SCALE = 16
 SURE = 0.75
 """A type that is less likely than this is not given."""
 
-_ALL = (1 << 64) - 1
 # Which value of `_values` each feature is, and how many of its bytes count.
 _FEATURES = [(0, 2), (0, 3), (0, 4), (0, 5), (0, 7), (1, 3), (1, 5), (2, 3)]
 _FEATURES += [(column, 8) for column in range(3, 11)]
 _COLUMNS = np.array([column for column, _ in _FEATURES])
-_MASKS = np.array([_ALL >> 64 - 8 * size for _, size in _FEATURES], np.uint64)
+_MASKS = np.array([ALL_BITS >> 64 - 8 * size for _, size in _FEATURES], np.uint64)
 _SALTS = np.arange(1, len(_FEATURES) + 1, dtype=np.uint64) * np.uint64(0xD1B54A32D192ED03)
 _MIXER, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(64 - ROW_BITS)
 
@@ -35,7 +35,7 @@ _MIXER, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(64 - ROW_BITS)
 def guess(tokens: Tokens, head_last: bool, phrases: Sequence[Sequence[int]]) -> list[int]:
     """The type of each phrase, given as its tokens; NO_TYPE where none is likely."""
     chances = probabilities(_weights(tokens.language), features(tokens, head_last, phrases), SCALE)
-    types: list[int] = (chances.argmax(axis=1) * (chances.max(axis=1) >= SURE)).tolist()
+    types: list[int] = (chances >= SURE).argmax(axis=1).tolist()
     return types
 
 

@@ -1,15 +1,13 @@
 """From phrases to their senses.
 
-NumPy looks up every run of every phrase's words at once. A phrase that is a term has that term's
-sense. Of the terms in a longer one, Python picks the one that the phrase is about, if there is one.
+A phrase that is a term has that term's sense. Of the terms in a longer one, the one that the phrase
+is about gives it, if there is one. A list has few phrases and most are terms, so this is plain
+Python: NumPy's calls would take longer than the look-ups.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate, chain
+from functools import partial
 
-import numpy as np
-
-from medkey.arrays import Hashes, totals
 from medkey.meaning.bundled import OPPOSING, PLAIN, TURNING, Wording
 from medkey.meaning.terms import (
     ALONE,
@@ -29,8 +27,7 @@ from medkey.meaning.terms import (
     WHOLE,
     Terms,
 )
-from medkey.text import links
-from medkey.text.hashing import RunHasher
+from medkey.text.hashing import ALL_BITS, hash_run
 from medkey.text.pieces import ACRONYM, SHOUTED, Kind
 from medkey.text.tokens import Tokens
 
@@ -38,170 +35,144 @@ LONGEST_PHRASE = 24
 """A run of more tokens, such as RAKE may return, is about no one term."""
 REFUSED = CUED
 """The sense of a word that is spelled as a term is, and means something else where it stands."""
+CONDITIONAL = CAPITALS | CUED | SPELLED
 
-_CONDITIONAL = CAPITALS | CUED | SPELLED
 _STOP, _GLUED = 8, 16  # roles that a word has where it stands
-_CLAUSES = 2000  # searched at once
 _MEDICAL, _TYPE_ONLY, _OTHER = range(3)
 
+Words = Sequence[int]
+"""The tokens of a phrase; they need not adjoin."""
 Places = Callable[[int], Sequence[int]]
 """Given a phrase's number, the first token of some of its mentions."""
-Hit = tuple[int, int, int, int]
-"""A term's start and end among the words of a Search, its sense, and its exact key."""
+Hit = tuple[int, int, int]
+"""A term's start and end among the words of a phrase, and its sense."""
 
 
-class Search:
-    """The terms in some phrases.
+class Linker:
+    """Finds the terms in phrases of one batch."""
 
-    Args:
-        phrases: The tokens of each; they need not adjoin.
-        places: Where to look for cues, beside the term itself.
-    """
+    def __init__(self, tokens: Tokens, wording: Wording) -> None:
+        self.tokens, self.wording = tokens, wording
+        self._form, self._stem = tokens.form.data, tokens.stem.data
+        self._stop, self._parted = tokens.stop.data, tokens.parted.data
 
-    def __init__(
-        self,
-        tokens: Tokens,
-        wording: Wording,
-        phrases: Sequence[Sequence[int]],
-        places: Places = lambda _: (),
-    ) -> None:
-        self._tokens, self._wording, self._places = tokens, wording, places
-        self._at = list(chain.from_iterable(phrases))
-        at, sizes = np.array(self._at), list(map(len, phrases))
-        self._bounds = [0, *accumulate(sizes)]
-        self._limit = np.array(self._bounds[1:]).repeat(sizes)
-        forms, self._loose, roles = wording.describe(tokens, at)
-        self._hasher, self._sums = RunHasher(forms), totals(self._loose, np.uint64)
-        roles += tokens.stop.take(at) * np.uint8(_STOP)
-        roles += (tokens.link.take(at) == links.GLUE) * np.uint8(_GLUED)
-        self._roles = roles.tobytes()
-
-    def senses(self, terms: Terms) -> list[int]:
-        """The sense of each phrase."""
-        hits, edges = self._hits(terms)
-        senses = []
-        for phrase, start in enumerate(self._bounds[:-1]):
-            own, end = hits[edges[phrase] : edges[phrase + 1]], self._bounds[phrase + 1]
-            for hit in own:
-                if hit[1] - hit[0] == end - start and (
-                    not hit[2] & _CONDITIONAL or self._holds(hit, phrase)
-                ):
-                    senses.append(hit[2] | WHOLE)
-                    break
+    def senses(
+        self, terms: Terms, phrases: Sequence[Words], places: Places = lambda _: ()
+    ) -> list[int]:
+        """The sense of each phrase. Cues are looked for at its `places` too."""
+        senses, form = [], self._form
+        for at, words in enumerate(phrases):
+            forms = [form[word] for word in words]
+            if len(forms) > LONGEST_PHRASE:
+                senses.append(0)
+                continue
+            sense = terms.sense(hash_run(forms)) if len(forms) <= terms.longest else 0
+            if sense and not sense & CONDITIONAL:
+                senses.append(sense | WHOLE)
+            elif sense or len(forms) > 1:
+                senses.append(self._sense(terms, words, forms, partial(places, at)))
             else:
-                if not own or end - start > LONGEST_PHRASE:
-                    senses.append(0)
-                else:
-                    senses.append(self._within(own, phrase) if end - start > 1 else REFUSED)
+                senses.append(0)
         return senses
 
-    def loose_key(self, phrase: int) -> int:
+    def loose_key(self, words: Words) -> int:
         """Equal for "renal failure" and "failure of the kidneys"."""
-        sums, bounds = self._sums.item, self._bounds
-        return int(sums(bounds[phrase + 1]) - sums(bounds[phrase])) % (1 << 64)
+        return sum(self._loose_values(words)) & ALL_BITS
 
-    def mentions(self, terms: Terms) -> list[tuple[int, int, int]]:
-        """Every term that lies in no longer one: its first token, the token after it, its sense."""
-        hits, edges = self._hits(terms)
-        found, at, roles = [], self._at, self._roles
-        for phrase in range(len(self._bounds) - 1):
-            own = hits[edges[phrase] : edges[phrase + 1]]
-            uncut = [h for h in own if not roles[h[0]] & _GLUED and self._ends_well(h[1], phrase)]
-            for start, end, sense, _ in self._longest(uncut, phrase):
-                if start == self._bounds[phrase] or not roles[start - 1] & OPPOSING:
-                    found.append((at[start], at[end - 1] + 1, sense))
-        return sorted(found)
-
-    def _hits(self, terms: Terms) -> tuple[list[Hit], list[int]]:
-        """The hits in order of start, and where those of each phrase begin."""
-        start, end = terms.runs(self._limit)
-        exact: Hashes = self._hasher(start, end)
-        senses = terms.look_up(exact)
-        # A loose key needs two words, and no joiner at either end.
-        missed = ((end - start > 1) & (senses == 0)).nonzero()[0]
-        first, after = start.take(missed), end.take(missed)
-        framed = np.logical_and(self._loose.take(first), self._loose.take(after - 1))
-        senses[missed] = terms.look_up((self._sums.take(after) - self._sums.take(first)) * framed)
-        at = senses.nonzero()[0]
-        start = start.take(at)
-        columns = (start, end.take(at), senses.take(at), exact.take(at) >> KEY_SHIFT)
-        hits = list(zip(*[column.tolist() for column in columns], strict=True))
-        return hits, start.searchsorted(self._bounds).tolist()
-
-    def _holds(self, hit: Hit, phrase: int) -> bool:
+    def holds(self, words: Words, sense: int, places: Callable[[], Sequence[int]] = tuple) -> bool:
         """Whether a term that has conditions meets them."""
-        start, end, sense, key = hit
-        tokens, first, last = self._tokens, self._at[start], self._at[end - 1]
+        tokens, first, form = self.tokens, words[0], self._form
         if sense & CAPITALS and not _is_acronym(tokens, first):
             return False
-        if sense & SPELLED and not UNSPELLED.search(tokens.phrase(first, last + 1)):
+        if sense & SPELLED and not UNSPELLED.search(tokens.phrase(first, words[-1] + 1)):
             return False
         if not sense & CUED:
             return True
-        cues = self._wording.cues
-        reach, words = cues.get(key) or cues.get(sense & TYPE, (0, frozenset[int]()))
-        text, forms = tokens.document.item(first), tokens.form.data
+        key, cues = hash_run([form[word] for word in words]) >> KEY_SHIFT, self.wording.cues
+        reach, wanted = cues.get(key) or cues.get(sense & TYPE, (0, frozenset[int]()))
+        text = tokens.document.item(first)
         low, high = tokens.bounds.item(text), tokens.bounds.item(text + 1)
-        for place in (first, *self._places(phrase)):
-            if not words.isdisjoint(forms[max(low, place - reach) : min(high, place + reach + 1)]):
+        for place in (first, *places()):
+            if not wanted.isdisjoint(form[max(low, place - reach) : min(high, place + reach + 1)]):
                 return True
         return False
 
-    def _longest(self, hits: list[Hit], phrase: int) -> list[Hit]:
-        """The hits that count, in order. Of two that overlap, the longer does, or the later."""
+    def _loose_values(self, words: Words) -> list[int]:
+        own, form, stem = self.wording.values.get, self._form, self._stem
+        return [own(form[word], stem[word]) for word in words]
+
+    def _sense(
+        self, terms: Terms, words: Words, forms: list[int], places: Callable[[], Sequence[int]]
+    ) -> int:
+        """The sense of a phrase that is not plainly a term."""
+        hits = terms.within(forms, self._loose_values(words))
+        if not hits:
+            return 0
         if len(hits) > 1:
-            hits = sorted(hits, key=_by_length_late if self._wording.head_last else _by_length)
-        kept, taken = [], set[int]()
+            hits.sort(key=_by_length_late if self.wording.head_last else _by_length)
+        # Of two that overlap, the longer counts, or else the one that is nearer the head.
+        kept, taken = [], 0
         for hit in hits:
-            words = range(hit[0], hit[1])
-            if taken.isdisjoint(words) and (not hit[2] & _CONDITIONAL or self._holds(hit, phrase)):
-                kept.append(hit)
-                taken.update(words)
+            start, end, sense = hit
+            own = (1 << end) - (1 << start)
+            if taken & own or (
+                sense & CONDITIONAL and not self.holds(words[start:end], sense, places)
+            ):
+                continue
+            if end - start == len(words):
+                return sense | WHOLE
+            kept.append(hit)
+            taken |= own
+        if len(words) == 1:
+            return REFUSED
         kept.sort()
-        return kept
+        role, stop, parted = self.wording.roles.get, self._stop, self._parted
+        roles = [
+            role(form, 0) | _STOP * stop[word] | (0 if parted[word] else _GLUED)
+            for form, word in zip(forms, words, strict=True)
+        ]
+        return _subject(kept, roles, self.wording.head_last)
 
-    def _ends_well(self, end: int, phrase: int) -> bool:
-        """Whether a term ends its compound, or is followed as in "cisplatin-induced"."""
-        return end == self._bounds[phrase + 1] or self._roles[end] & (_GLUED | PLAIN) != _GLUED
 
-    def _within(self, hits: list[Hit], phrase: int) -> int:
-        """The sense that a phrase takes from the terms in it."""
-        low, high, roles = self._bounds[phrase], self._bounds[phrase + 1], self._roles
-        head_last = self._wording.head_last
-        # English makes other things of a drug's name: "insulin pump", "calcium channel".
-        inner = (DISEASE, SYMPTOM) if head_last else (DISEASE, SYMPTOM, DRUG)
-        hits = self._longest(hits, phrase)
-        best, best_rank = 0, (_OTHER + 1, 0, 0)
-        for start, end, sense, _ in hits:
-            if start > low and roles[start - 1] & OPPOSING:
-                if high - low == 2 and sense & TYPE in (DISEASE, SYMPTOM):
-                    return REFUSED  # "anti-nausea" is no symptom, however much it looks like one
-                continue
-            if (start > low and roles[start] & _GLUED) or not self._ends_well(end, phrase):
-                continue
-            # The term's own part of the phrase reaches to the nearest stop word on either side.
-            opening, closing = start, end
-            while opening > low and not roles[opening - 1] & _STOP:
-                opening -= 1
-            while closing < high and not roles[closing] & _STOP:
-                closing += 1
-            before, after = roles[opening:start], roles[end:closing]
-            heads, others = (after, before) if head_last else (before, after)
-            kind, at_head = sense & TYPE, not heads or _all_plain(heads)
-            if not at_head and (kind not in inner or _any_turning(heads)):
-                continue
-            if sense & ALONE and not (_all_plain(others) and (at_head or not head_last)):
-                continue
-            if sense & GENERIC:
-                sense, standing = kind, _TYPE_ONLY
-            else:
-                standing = _OTHER if kind in (NO_TYPE, ANATOMY) else _MEDICAL
-            if standing == _OTHER and closing - opening < high - low:
-                continue  # "ear is still blocked" names no part of the body
-            rank = (standing, opening, len(heads))
-            if rank < best_rank:
-                best, best_rank = sense & ~SYNONYM, rank
-        return best
+def _subject(hits: list[Hit], roles: list[int], head_last: bool) -> int:
+    """The sense that a phrase takes from the terms in it."""
+    size = len(roles)
+    # English makes other things of a drug's name: "insulin pump", "calcium channel".
+    inner = (DISEASE, SYMPTOM) if head_last else (DISEASE, SYMPTOM, DRUG)
+    best, best_rank = 0, (_OTHER + 1, 0, 0)
+    for start, end, sense in hits:
+        if start and roles[start - 1] & OPPOSING:
+            if size == 2 and sense & TYPE in (DISEASE, SYMPTOM):
+                return REFUSED  # "anti-nausea" is no symptom, however much it looks like one
+            continue
+        # A term is a whole compound, or is followed as in "cisplatin-induced".
+        if (start and roles[start] & _GLUED) or (
+            end < size and roles[end] & (_GLUED | PLAIN) == _GLUED
+        ):
+            continue
+        # The term's own part of the phrase reaches to the nearest stop word on either side.
+        opening, closing = start, end
+        while opening and not roles[opening - 1] & _STOP:
+            opening -= 1
+        while closing < size and not roles[closing] & _STOP:
+            closing += 1
+        before, after = roles[opening:start], roles[end:closing]
+        heads, others = (after, before) if head_last else (before, after)
+        kind, at_head = sense & TYPE, _all_have(heads, PLAIN)
+        if not at_head and (kind not in inner or any(role & TURNING for role in heads)):
+            continue
+        if sense & ALONE and not (_all_have(others, PLAIN) and (at_head or not head_last)):
+            continue
+        if sense & GENERIC:
+            sense, standing = kind, _TYPE_ONLY
+        else:
+            standing = _OTHER if kind in (NO_TYPE, ANATOMY) else _MEDICAL
+        if standing == _OTHER and closing - opening < size:
+            continue  # "ear is still blocked" names no part of the body
+        rank = (standing, opening, len(heads))
+        if rank < best_rank:
+            best, best_rank = sense & ~SYNONYM, rank
+    return best
 
 
 def _is_acronym(tokens: Tokens, at: int) -> bool:
@@ -217,17 +188,8 @@ def _by_length_late(hit: Hit) -> tuple[int, int]:
     return hit[0] - hit[1], -hit[0]
 
 
-def _all_plain(roles: bytes) -> bool:
-    return all(role & PLAIN for role in roles)
-
-
-def _any_turning(roles: bytes) -> bool:
-    return any(role & TURNING for role in roles)
-
-
-def mentions(tokens: Tokens, wording: Wording, terms: Terms) -> list[tuple[int, int, int]]:
-    """The terms anywhere in a batch, in order: first token, token after the last, and sense."""
-    breaks = (tokens.link >= links.PAUSE).nonzero()[0].tolist()
-    clauses = list(map(range, breaks, breaks[1:]))
-    parts = (clauses[at : at + _CLAUSES] for at in range(0, len(clauses), _CLAUSES))
-    return [each for part in parts for each in Search(tokens, wording, part).mentions(terms)]
+def _all_have(roles: list[int], role: int) -> bool:
+    for each in roles:  # noqa: SIM110 (a generator would take longer than the loop)
+        if not each & role:
+            return False
+    return True

@@ -6,37 +6,35 @@ something wanted, such as sleep or improvement, is a complaint and denies nothin
 are data: see `negation_rules`.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from medkey.arrays import Indices, Mask
 from medkey.meaning.negation_rules import WIDTH, Rule, Rules, load_rules
 from medkey.text.tokens import Tokens
 
 _LOOK_BACK = 10 * WIDTH
 
 
-def denied(tokens: Tokens, start: Indices, end: Indices) -> Mask:
-    """For each mention, from its first token up to `end`, whether the text denies it.
+def denied(tokens: Tokens, runs: Sequence[tuple[int, int]]) -> list[bool]:
+    """For each mention, as its first token and the one after it, whether the text denies it.
 
     A mention may hold its negator: both "demam" and "tidak demam" are denied.
     """
-    rules, verdicts = load_rules(tokens.language), np.zeros(len(start), np.bool_)
-    cues: defaultdict[int, list[int]] = defaultdict(list)
-    for cue in rules.cues(tokens):
-        cues[tokens.sentence.item(cue)].append(cue)
-    if not cues:
+    rules, verdicts = load_rules(tokens.language), [False] * len(runs)
+    if not (found := rules.cues(tokens)):
         return verdicts
+    sentences = tokens.sentence.data
+    cues: defaultdict[int, list[int]] = defaultdict(list)
+    for cue in found:
+        cues[sentences[cue]].append(cue)
     # A scope ends with its sentence, so only those that have both a cue and a mention are read.
     mentions: defaultdict[int, list[int]] = defaultdict(list)
-    for at, sentence in enumerate(tokens.sentence.take(start).tolist()):
-        if sentence in cues:
+    for at, (start, _) in enumerate(runs):
+        if (sentence := sentences[start]) in cues:
             mentions[sentence].append(at)
     for sentence, own in mentions.items():
-        runs = [(start.item(at), end.item(at)) for at in own]
-        for at in _denied_in(rules, tokens, cues[sentence], runs):
+        for at in _denied_in(rules, tokens, cues[sentence], [runs[at] for at in own]):
             verdicts[own[at]] = True
     return verdicts
 
@@ -54,8 +52,8 @@ def _denied_in(
     ]
     if not asked:
         return
-    sentence = tokens.sentence.item(first)
-    low, high = tokens.sentence.searchsorted((sentence, sentence + 1)).tolist()
+    sentences = tokens.sentence.data
+    low, high = (bisect_left(sentences, sentences[first] + step) for step in (0, 1))
     spelled = rules.spell(tokens, low, high)
     # For each token, the one that a mention which starts there must reach to be denied.
     reach: dict[int, int] = {}

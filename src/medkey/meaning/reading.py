@@ -1,13 +1,11 @@
 """The concept and type of phrases, read in their texts."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
-from medkey.arrays import Indices
 from medkey.meaning import bundled, guessing
-from medkey.meaning.linking import Places, Search
+from medkey.meaning.linking import Linker, Places, Words
 from medkey.meaning.terms import ANATOMY, DISEASE, SYMPTOM, TYPE, WHOLE
 from medkey.text.abbreviations import Definition
 from medkey.text.tokens import Tokens
@@ -21,7 +19,7 @@ class Reader:
     """
 
     def __init__(self, tokens: Tokens, definitions: Sequence[Definition]) -> None:
-        self.tokens, self.wording = tokens, bundled.wording(tokens.language)
+        self.tokens, self.linker = tokens, Linker(tokens, bundled.wording(tokens.language))
         self._form, document = tokens.form.data, tokens.document.data
         self._shorts: dict[int, dict[int, list[Definition]]] = {}
         self._pairs: dict[tuple[int, bytes], Definition] = {}
@@ -49,7 +47,7 @@ class Reader:
                     found.append((text, start, start + defined.short_end - defined.short_start))
         return found
 
-    def spelled_out(self, text: int, start: int, end: int) -> Sequence[int]:
+    def spelled_out(self, text: int, start: int, end: int) -> Words:
         """Some tokens of a text, with those of its long form in place of each short form."""
         shorts, form = self._shorts.get(text), self._form
         if shorts is None or shorts.keys().isdisjoint(form[start:end]):
@@ -76,34 +74,20 @@ class Reader:
                 return each
         return None
 
-    def link(
-        self, phrases: Sequence[Sequence[int]], places: Places = lambda _: ()
-    ) -> tuple[list[int], Search]:
-        """The sense of each phrase that `spelled_out` gave, and the Search that found it."""
-        search = Search(self.tokens, self.wording, phrases, places)
-        senses = search.senses(bundled.terms(self.tokens.language))
+    def link(self, phrases: Sequence[Words], places: Places = lambda _: ()) -> list[int]:
+        """The sense of each phrase that `spelled_out` gave."""
+        senses = self.linker.senses(bundled.terms(self.tokens.language), phrases, places)
         # "Swollen ankles" holds a part of the body, and is a symptom.
         unsure = [at for at, sense in enumerate(senses) if is_unsure(sense)]
         if unsure:
-            types = guessing.guess(
-                self.tokens, self.wording.head_last, [phrases[at] for at in unsure]
-            )
+            head_last = self.linker.wording.head_last
+            types = guessing.guess(self.tokens, head_last, [phrases[at] for at in unsure])
             for at, kind in zip(unsure, types, strict=True):
                 if not senses[at] or kind in (DISEASE, SYMPTOM):
                     senses[at] = kind
-        return senses, search
+        return senses
 
 
 def is_unsure(sense: int) -> bool:
     """Whether the vocabulary leaves a phrase's type to be guessed."""
     return not sense or sense & (TYPE | WHOLE) == ANATOMY
-
-
-def token_runs(
-    tokens: Tokens, texts: Sequence[int] | Indices, spans: Sequence[Sequence[int]]
-) -> tuple[Indices, Indices]:
-    """The first token and the token after the last, of each span of each of the batch's texts."""
-    places = np.fromiter(chain.from_iterable(spans), np.intp, 2 * len(spans))
-    offsets = tokens.offsets.take(texts)
-    start = tokens.end.searchsorted(places[::2] + offsets, "right")
-    return start, tokens.start.searchsorted(places[1::2] + offsets)

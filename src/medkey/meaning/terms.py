@@ -6,14 +6,15 @@ its words' loose values, so it ignores order, endings and words such as "of".
 """
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from medkey.arrays import Hashes, Indices, Integers, find, ranges
+from medkey.arrays import Hashes, Integers, find
 from medkey.results import TYPES, Concept
+from medkey.text.hashing import ALL_BITS, POWERS
 
 TYPE_NAMES = (None, *TYPES)
 NO_TYPE, DISEASE, SYMPTOM, DRUG, TREATMENT, TEST, ANATOMY, ORGANISM = range(len(TYPE_NAMES))
@@ -32,37 +33,64 @@ MOST_CONCEPTS = (1 << 32 - CONCEPT_SHIFT) - 1
 UNSPELLED = re.compile(r"n\W?t\b|(\w{3,20})\W\w{0,3}\1|[a-z][2²]", re.IGNORECASE)
 """A contraction or a doubled word."""
 _LONGEST_CASED = 3
-KEY_SHIFT = np.uint64(16)
+KEY_SHIFT = 16
 """A table keeps the high 48 bits of a hash."""
+_SIEVE_SPARSENESS = 3  # bits
 
 
-@dataclass(frozen=True)
 class Terms:
-    """Sorted keys, and the sense of each.
+    """A table, from its sorted keys and the sense of each.
 
     Attributes:
         longest: The most tokens in a term.
         concept: Gives the concept of a number, counted from 1.
     """
 
-    keys: Hashes
-    senses: Integers
-    longest: int
-    concept: Callable[[int], Concept]
+    def __init__(
+        self, keys: Hashes, senses: Integers, longest: int, concept: Callable[[int], Concept]
+    ) -> None:
+        self.longest, self.concept = longest, concept
+        self._keys, self._senses = keys.data, senses.data
+        # Which highest bits the hash of a term may have. It spares most runs a search.
+        bits = len(keys).bit_length() + _SIEVE_SPARSENESS
+        sieve, self._shift = np.zeros(1 << bits, np.bool_), 64 - bits
+        sieve[(keys >> self._shift - KEY_SHIFT).view(np.intp)] = True
+        self._sieve = sieve.data
+
+    def sense(self, hashed: int) -> int:
+        """The sense of one hash."""
+        if not self._sieve[hashed >> self._shift]:
+            return 0
+        keys, key = self._keys, hashed >> KEY_SHIFT
+        at = bisect_left(keys, key, 0, len(keys) - 1)
+        return self._senses[at] if keys[at] == key else 0
 
     def look_up(self, hashes: Hashes) -> NDArray[np.uint32]:
         """The sense of each hash."""
-        order = hashes.argsort()  # a search in order stays in the processor's cache
-        places, found = find(self.keys, hashes.take(order) >> KEY_SHIFT)
-        senses = np.empty(len(hashes), np.uint32)
-        senses[order] = self.senses.take(places) * found
+        at = np.take(self._sieve, (hashes >> self._shift).view(np.intp)).nonzero()[0]
+        at = at.take(hashes.take(at).argsort())  # a search in order stays in the processor's cache
+        places, found = find(np.asarray(self._keys), hashes.take(at) >> KEY_SHIFT)
+        senses = np.zeros(len(hashes), np.uint32)
+        senses[at] = np.take(self._senses, places) * found
         return senses
 
-    def runs(self, limit: Indices) -> tuple[Indices, Indices]:
-        """The start and end of every run that may be a term, given how far each start may reach."""
-        first = np.arange(len(limit))
-        room = np.minimum(limit - first, self.longest)
-        return first.repeat(room), ranges(first + 1, room)
+    def within(self, forms: Sequence[int], loose: Sequence[int]) -> list[tuple[int, int, int]]:
+        """The start, end and sense of every term among some words, given their two values.
+
+        A loose key needs two words, and no joiner at either end.
+        """
+        hits, sense_of, size = [], self.sense, len(forms)
+        for start in range(size):
+            exact = loosely = 0
+            for at in range(start, min(size, start + self.longest)):
+                exact += forms[at] * POWERS[at - start]
+                loosely += loose[at]
+                sense = sense_of(exact & ALL_BITS)
+                if not sense and at > start and loose[start] and loose[at]:
+                    sense = sense_of(loosely & ALL_BITS)
+                if sense:
+                    hits.append((start, at + 1, sense))
+        return hits
 
 
 def tabulate(hashes: Hashes, senses: Integers) -> tuple[Hashes, Integers]:

@@ -12,8 +12,8 @@ import numpy as np
 from medkey.arrays import Integers, totals
 from medkey.documents import Span
 from medkey.meaning import bundled
-from medkey.meaning.linking import Search, mentions
 from medkey.meaning.reading import Reader
+from medkey.meaning.scanning import Scan
 from medkey.meaning.spans import united
 from medkey.meaning.terms import (
     CAPITALS,
@@ -92,13 +92,12 @@ class Vocabulary:
     def _mentions(self, reader: Reader) -> list[tuple[Span, int]]:
         """Runs of tokens and their concepts. A short form means what its text says that it does."""
         tokens, terms = reader.tokens, self.terms(reader.tokens.language)
-        found = {
-            (a, b): sense >> CONCEPT_SHIFT
-            for a, b, sense in mentions(tokens, reader.wording, terms)
-        }
+        runs = Scan(reader.linker, terms).terms().T.tolist()
+        found = {(start, end): sense >> CONCEPT_SHIFT for start, end, sense in runs}
         if shorts := reader.short_forms():
-            search = Search(tokens, reader.wording, [reader.spelled_out(*each) for each in shorts])
-            senses = search.senses(terms), search.senses(bundled.terms(tokens.language))
+            long = [reader.spelled_out(*each) for each in shorts]
+            tables = terms, bundled.terms(tokens.language)
+            senses = [reader.linker.senses(table, long) for table in tables]
             for (_, start, end), own, known in zip(shorts, *senses, strict=True):
                 if own & WHOLE:
                     if tokens.parted[start] and tokens.parted[end]:

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
-from math import isnan
 
 import numpy as np
 
-from medkey.arrays import Floats, Indices, ranges, totals
+from medkey.arrays import Floats, Indices
+from medkey.documents import Span
 from medkey.ranking.candidates import Candidates
 from medkey.results import Keyphrase
 from medkey.text.abbreviations import Definition
@@ -16,7 +15,8 @@ from medkey.text.mending import mend
 _SCALE = np.float64(10_000)  # four decimals
 _SPELLINGS_COMPARED = 5
 
-Span = tuple[int, int]
+Form = tuple[list[int], int]
+"""The first token of each of a row's occurrences, in order, and their number of tokens."""
 
 
 @dataclass
@@ -41,89 +41,55 @@ class Ranking:
 
 
 class Entries:
-    """Some rows of a Ranking, numbered in the order given. Their partners come after them.
+    """Reads the rows of a Ranking through memory views, which Python indexes faster than arrays.
 
     Attributes:
-        scores: Each entry's, rounded as it is shown.
-        partners: The long or short form of each entry that has one.
+        scores: Each row's, rounded as it is shown.
     """
 
-    def __init__(self, ranking: Ranking, rows: Indices, explain: bool) -> None:
+    def __init__(self, ranking: Ranking, explain: bool) -> None:
         table = ranking.table
         self._tokens = tokens = table.tokens
-        self.scores = _shown(ranking.scores[rows])
-        self._parts = {name: _shown(part[rows]) for name, part in ranking.parts.items() if explain}
-        self.partners: dict[int, int] = {}
-        if ranking.partner is not None:
-            partners = ranking.partner[rows]
-            paired = (partners != rows).nonzero()[0]
-            self.partners = {entry: at for at, entry in enumerate(paired.tolist(), len(rows))}
-            rows = np.concatenate((rows, partners[paired]))
-        counts = table.count[rows]
-        at = ranges(table.bounds[rows], counts)
-        start, end = table.start[at], table.end[at]
-        offsets = tokens.offsets[tokens.document[start]]
-        starts, ends = tokens.start[start] - offsets, tokens.end[end - 1] - offsets
-        self._bounds: list[int] = [0, *accumulate(counts.tolist())]
-        whole = tokens.parted[start] & tokens.parted[end]
-        if not whole.all():  # an occurrence that cuts a compound is dropped
-            starts, ends = starts[whole], ends[whole]
-            self._bounds = totals(whole, np.intp).take(self._bounds).tolist()
-        self._spans: list[Span] = list(zip(starts.tolist(), ends.tolist(), strict=True))
-        self._sorted: list[list[Span]] = [[]] * len(rows)
-        self._first: list[int] = table.first[rows].tolist()
-        self._length: list[int] = table.length[rows].tolist()
-        self._stems = tokens.stem.data
+        self.scores = _shown(ranking.scores)
+        self._parts = [(name, _shown(part)) for name, part in ranking.parts.items() if explain]
+        self._bounds, self._start, self._end = table.bounds.data, table.start.data, table.end.data
+        self._opening, self._closing = tokens.start.data, tokens.end.data
+        self._parted = tokens.parted.data
 
-    def scored(self, start: int, end: int) -> range:
-        """The entries from `start` to `end`, less those at the end that have no score."""
-        while end > start and isnan(self.scores[end - 1]):
-            end -= 1
-        return range(start, end)
+    def form(self, row: int) -> Form:
+        """A row's occurrences, less those that cut a compound."""
+        at, parted = self._bounds[row], self._parted
+        starts = self._start[at : self._bounds[row + 1]]
+        length = self._end[at] - starts[0]
+        whole = [start for start in starts if parted[start] and parted[start + length]]
+        whole.sort()
+        return whole, length
 
-    def stems(self, entry: int) -> tuple[int, ...]:
-        """The stems of an entry's tokens."""
-        first = self._first[entry]
-        return tuple(self._stems[first : first + self._length[entry]])
+    def keyphrase(self, row: int, forms: Sequence[Form], offset: int) -> Keyphrase:
+        """A row as a Keyphrase, given its form, its partner's if any, and where its text starts."""
+        written, spans = self._read(forms[0], offset)
+        abbreviation = None
+        if len(forms) > 1:
+            alias, others = self._read(forms[1], offset)
+            abbreviation, spans = min(written, alias, key=len), sorted(spans + others)
+        parts = tuple([(name, part[row]) for name, part in self._parts]) if self._parts else ()
+        return Keyphrase(written, self.scores[row], tuple(spans), abbreviation, parts)
 
-    def spans(self, entry: int) -> list[Span]:
-        """Where an entry or its partner occurs, from first to last."""
-        spans = self._own_spans(entry)
-        if entry in self.partners:
-            spans = sorted(spans + self._own_spans(self.partners[entry]))
-        return spans
-
-    def keyphrase(self, entry: int, offset: int) -> Keyphrase:
-        """An entry as a Keyphrase, given where its text starts in the batch."""
-        spans = self._own_spans(entry)
-        written, abbreviation = self._written(spans, offset), None
-        if entry in self.partners:
-            others = self._own_spans(self.partners[entry])
-            abbreviation = min(written, self._written(others, offset), key=len)
-            spans = sorted(spans + others)
-        parts = tuple([(n, part[entry]) for n, part in self._parts.items()]) if self._parts else ()
-        return Keyphrase(written, self.scores[entry], tuple(spans), abbreviation, parts)
-
-    def _own_spans(self, entry: int) -> list[Span]:
-        spans = self._sorted[entry]
-        if not spans:
-            start, end = self._bounds[entry], self._bounds[entry + 1]
-            spans = self._sorted[entry] = self._spans[start:end]
-            spans.sort()
-        return spans
-
-    def _written(self, spans: list[Span], offset: int) -> str:
-        """The commonest of the first few spellings; of equals, the one with small letters."""
-        text = self._tokens.text
-        if len(spans) == 1:
-            return mend(text[offset + spans[0][0] : offset + spans[0][1]], self._tokens.language)
-        forms = [text[offset + start : offset + end] for start, end in spans[:_SPELLINGS_COMPARED]]
-        form = forms[0]
-        if 2 * forms.count(form) <= len(forms):
-            form = max(sorted(forms, reverse=True), key=forms.count)
-        return mend(form, self._tokens.language)
+    def _read(self, form: Form, offset: int) -> tuple[str, list[Span]]:
+        """The commonest of the first few spellings (of equals, the smaller letters), and spans."""
+        starts, last = form[0], form[1] - 1
+        text, opening, closing = self._tokens.text, self._opening, self._closing
+        start, end = opening[starts[0]], closing[starts[0] + last]
+        written = text[start:end]
+        if len(starts) == 1:
+            return mend(written, self._tokens.language), [(start - offset, end - offset)]
+        spans = [(opening[at] - offset, closing[at + last] - offset) for at in starts]
+        spellings = [text[offset + a : offset + b] for a, b in spans[:_SPELLINGS_COMPARED]]
+        if 2 * spellings.count(written) <= len(spellings):
+            written = max(sorted(spellings, reverse=True), key=spellings.count)
+        return mend(written, self._tokens.language), spans
 
 
-def _shown(values: Floats) -> list[float]:
-    shown: list[float] = (np.rint(values * _SCALE) / _SCALE).tolist()
+def _shown(values: Floats) -> "memoryview[float]":
+    shown: memoryview[float] = (np.rint(values * _SCALE) / _SCALE).data  # type: ignore[assignment]
     return shown

@@ -4,62 +4,76 @@ An entry is left out when a better one has the same stems or is its long or shor
 its occurrences lies inside a better entry or straddles one's edge, and when it holds all the words
 of a far better one. It takes the place of a better one that occurs only inside it, if it scores
 nearly as well.
+
+An occurrence is inside another, or across its edge, just when it starts or ends at one of the
+other's *seams*: the links between its tokens.
 """
 
-from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Iterable, Sequence
 
-from medkey.ranking.entries import Entries, Span
+from medkey.ranking.entries import Entries, Form
 
 _NEARLY_AS_WELL = 0.8
 _FAR_WORSE = 0.15
 
+Entry = tuple[int, list[Form]]
+"""A row, with its form and its partner's."""
 
-def distinct(entries: Entries, offered: range, top: int) -> list[int]:
-    """At most `top` of the `offered` entries of one text, best first."""
-    chosen: dict[int, list[Span]] = {}
-    stems: dict[int, set[int]] = {}
+
+def distinct(
+    entries: Entries, rows: Iterable[int], partner: memoryview, stem: memoryview, top: int
+) -> list[Entry]:
+    """At most `top` of one text's `rows`, which come best first."""
+    chosen: dict[int, list[Form]] = {}
+    stems: dict[int, tuple[int, ...]] = {}
     seen: set[tuple[int, ...]] = set()
-    holders: dict[int, list[int]] = {}  # the entries that hold each stem
-    scores, partners = entries.scores, entries.partners
-    floor = 0.0
-    for entry in offered:
-        score = scores[entry]
-        if len(chosen) >= top and score <= floor:
+    seams: set[int] = set()
+    scores, floor, far = entries.scores, -1.0, 0.0
+    for row in rows:
+        score = scores[row]
+        if not score > floor and (len(chosen) >= top or score != score):
             break
-        own = entries.stems(entry)
-        alias = entries.stems(partners[entry]) if entry in partners else own
-        if own in seen or alias in seen:
+        starts, length = form = entries.form(row)
+        forms = [form]
+        own = alias = tuple(stem[starts[0] : starts[0] + length])
+        if partner[row] != row:
+            starts, length = form = entries.form(partner[row])
+            forms.append(form)
+            alias = tuple(stem[starts[0] : starts[0] + length])
+        if own in seen or alias in seen or _is_covered(forms, seams):
             continue
-        spans, words = entries.spans(entry), {*own, *alias}
-        if shared := words & holders.keys():
-            related = {e: chosen[e] for word in shared for e in holders[word] if e in chosen}
-            if _all_covered(spans, related.values()):
+        if len(own) > 1 or alias is not own:
+            words = {*own, *alias}
+            if score < far and any(
+                score < _FAR_WORSE * scores[other] and words.issuperset(stems[other])
+                for other in chosen
+            ):
                 continue
-            if any(score < _FAR_WORSE * scores[e] and stems[e] <= words for e in related):
-                continue
-            for other, its in related.items():
-                if score >= _NEARLY_AS_WELL * scores[other] and _all_covered(its, (spans,)):
-                    del chosen[other]
-        chosen[entry], stems[entry] = spans, set(own)
+            inner = _seams(forms)
+            replaced = [
+                other
+                for other in chosen
+                if score >= _NEARLY_AS_WELL * scores[other] and _is_covered(chosen[other], inner)
+            ]
+            if replaced:
+                chosen = {other: its for other, its in chosen.items() if other not in replaced}
+                seams = _seams([form for its in chosen.values() for form in its])
+            seams |= inner
+        chosen[row], stems[row], far = forms, own, far or _FAR_WORSE * score
         if len(chosen) == top:  # from here on, an entry matters only if it replaces another
             floor = _NEARLY_AS_WELL * score
         seen.add(own)
         seen.add(alias)
-        for word in words:
-            holders.setdefault(word, []).append(entry)
-    return list(chosen)[:top]
+    return list(chosen.items())[:top]
 
 
-def _all_covered(spans: list[Span], others: Collection[list[Span]]) -> bool:
-    """Whether, for each span, one in the sorted `others` overlaps it and reaches beyond it."""
-    for start, end in spans:
-        for each in others:
-            before = bisect_left(each, (end,))
-            if before:
-                other_start, other_end = each[before - 1]
-                if other_end > end or other_start < start < other_end:
-                    break
-        else:
-            return False
+def _seams(forms: Sequence[Form]) -> set[int]:
+    return {start + at for starts, length in forms for at in range(1, length) for start in starts}
+
+
+def _is_covered(forms: Sequence[Form], seams: set[int]) -> bool:
+    for starts, length in forms:
+        for start in starts:
+            if start not in seams and start + length not in seams:
+                return False
     return True

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from math import isnan
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from medkey.ranking.redundancy import distinct
 from medkey.results import Keyphrase
 
 DEFAULT_TOP = 10
-_SPARE = 10  # rows fetched beyond `top`, in place of those that turn out to be redundant
 
 
 def precedence(table: Candidates, scores: Floats) -> Indices:
@@ -24,44 +24,29 @@ def precedence(table: Candidates, scores: Floats) -> Indices:
     return keys
 
 
-def select(ranking: Ranking, top: int | None, explain: bool) -> list[tuple[Keyphrase, ...]]:
-    """Each text's best `top` rows as Keyphrases."""
-    return list(map(tuple, findings(ranking, top, explain).keyphrases))
-
-
 def findings(ranking: Ranking, top: int | None, explain: bool) -> Findings:
     """Each text's best `top` rows, with the means to fetch more."""
     table, texts = ranking.table, len(ranking.table.tokens.sizes)
     tops = [top] * texts if top else ranking.tops or [DEFAULT_TOP] * texts
     if not len(table):
         return Findings(table.tokens, [()] * texts, tops)
-    best = partial(_best, ranking, precedence(table, ranking.scores), explain)
+    best = partial(_best, ranking, Entries(ranking, explain), precedence(table, ranking.scores))
     found = best(dict(enumerate(tops)))
     return Findings(table.tokens, list(found.values()), tops, best, ranking.definitions)
 
 
 def _best(
-    ranking: Ranking, keys: Indices, explain: bool, tops: Mapping[int, int]
-) -> dict[int, tuple[Keyphrase, ...]]:
-    table = ranking.table
-    found: dict[int, tuple[Keyphrase, ...]] = dict.fromkeys(tops, ())
-    bounds, offsets = table.document_bounds.tolist(), table.tokens.offsets.tolist()
-    spare = 0 if ranking.partner is None else _SPARE
-    pending = list(tops)
-    while pending:
-        heads = [
-            keys[bounds[at] : bounds[at + 1]].argsort()[: tops[at] + spare] + bounds[at]
-            for at in pending
-        ]
-        entries = Entries(ranking, np.concatenate(heads), explain)
-        short, start = [], 0
-        for text, head in zip(pending, heads, strict=True):
-            offered = entries.scored(start, start + len(head))
-            chosen = offered if ranking.partner is None else distinct(entries, offered, tops[text])
-            if len(chosen) < tops[text] < len(offered) == tops[text] + spare:
-                short.append(text)
-            else:
-                found[text] = tuple([entries.keyphrase(entry, offsets[text]) for entry in chosen])
-            start += len(head)
-        pending, spare = short, 4 * spare
+    ranking: Ranking, entries: Entries, keys: Indices, tops: Mapping[int, int]
+) -> dict[int, list[Keyphrase]]:
+    tokens, bounds = ranking.table.tokens, ranking.table.document_bounds.data
+    found = {}
+    for text, top in tops.items():
+        low, offset = bounds[text], tokens.offsets.item(text)
+        rows = (keys[low : bounds[text + 1]].argsort() + low).data
+        if ranking.partner is None:
+            scored = (row for row in rows[:top] if not isnan(entries.scores[row]))
+            chosen = [(row, [entries.form(row)]) for row in scored]
+        else:
+            chosen = distinct(entries, rows, ranking.partner.data, tokens.stem.data, top)
+        found[text] = [entries.keyphrase(row, forms, offset) for row, forms in chosen]
     return found

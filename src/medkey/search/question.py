@@ -1,6 +1,7 @@
 """What a question asks for: its concepts and words, how much each matters, and nothing denied."""
 
 from collections.abc import Sequence
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,6 @@ from medkey.documents import Document, Span
 from medkey.errors import InputError, UsageError
 from medkey.extractor import extract
 from medkey.meaning.negation import denied
-from medkey.meaning.reading import token_runs
 from medkey.methods import AUTO, LANGUAGES, check_language
 from medkey.results import Concept, Keyphrase
 from medkey.search.terms import CONCEPTS, STOP_WORDS, WORDS, Analysis, Term
@@ -126,11 +126,8 @@ def _parts(reading: Analysis, unwanted: Mask) -> list[Part]:
     tokens, mentions = reading.tokens, reading.mentions[0]
     if not len(tokens):
         return []
-    starts, ends = token_runs(tokens, [0] * len(mentions), [each.span for each in mentions])
-    named = {
-        start: (end, mention.concept)
-        for start, end, mention in zip(starts.tolist(), ends.tolist(), mentions, strict=True)
-    }
+    runs = tokens.runs(0, [each.span for each in mentions])
+    named = {start: (end, each.concept) for (start, end), each in zip(runs, mentions, strict=True)}
     fields = [STOP_WORDS if stop else WORDS for stop in tokens.stop.tolist()]
     terms = tuple(zip(fields, reading.stems, strict=True))
     parts, bounds = [], [0]
@@ -140,6 +137,6 @@ def _parts(reading: Analysis, unwanted: Mask) -> list[Part]:
         implied = [(CONCEPTS, each.concept.id) for each in reading.implied[0] if each.span == span]
         parts.append(Part(span, (*terms[start:end], *implied), concept))
         bounds.append(end)
-    for at in denied(tokens, np.array(bounds[:-1]), np.array(bounds[1:])).nonzero()[0].tolist():
-        unwanted[slice(*parts[at].span)] = True
+    for part in compress(parts, denied(tokens, list(pairwise(bounds)))):
+        unwanted[slice(*part.span)] = True
     return parts

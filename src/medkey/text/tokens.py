@@ -4,7 +4,8 @@ A token is a run of letters and digits. A compound such as "SARS-CoV-2" is sever
 links are GLUE, so it matches "SARS CoV 2" and yet is never cut. Python loops only over rare cases.
 """
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, product
@@ -99,6 +100,19 @@ class Tokens:
         """Where the tokens from `start` up to `end` stand in their own text."""
         offset = self.offsets.item(text)
         return self.start.item(start) - offset, self.end.item(end - 1) - offset
+
+    def runs(self, text: int, spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+        """The reverse of `span`: the first token of each span, and the token after its last."""
+        offset, start, end = self.offsets.item(text), self.start.data, self.end.data
+        low, high = self.bounds.item(text), self.bounds.item(text + 1)
+        runs = []
+        for opening, closing in spans:
+            first = bisect_right(end, offset + opening, low, high)
+            is_one = first < high and end[first] == offset + closing
+            runs.append(
+                (first, first + 1 if is_one else bisect_left(start, offset + closing, first, high))
+            )
+        return runs
 
     def phrase(self, start: int, end: int) -> str:
         """The tokens from `start` up to `end` as their author wrote them."""

@@ -8,8 +8,7 @@ import numpy as np
 from medkey.arrays import Floats, Indices, Integers
 from medkey.documents import Document
 from medkey.meaning import bundled, guessing
-from medkey.meaning.linking import Search
-from medkey.meaning.reading import Reader, is_unsure, token_runs
+from medkey.meaning.reading import Reader, is_unsure
 from medkey.meaning.terms import CUED, NO_TYPE, TYPE, TYPE_NAMES
 from medkey.text.abbreviations import find_definitions
 from medkey.text.tokens import tokenize
@@ -61,20 +60,22 @@ def from_texts(texts: Sequence[Labelled], language: str, weight: float = 1) -> l
         chunk = texts[first : first + _CHUNK]
         tokens = tokenize([text for text, _ in chunk], language)
         reader = Reader(tokens, find_definitions(tokens))
-        spans = [(at, *span) for at, (_, spans) in enumerate(chunk) for span in spans]
-        start, end = token_runs(tokens, [span[0] for span in spans], [span[1:3] for span in spans])
-        runs = zip(spans, start.tolist(), end.tolist(), strict=True)
-        found = [(reader.spelled_out(span[0], a, b), span[3]) for span, a, b in runs if a < b]
+        found = [
+            (reader.spelled_out(at, start, end), types)
+            for at, (_, spans) in enumerate(chunk)
+            for opening, closing, types in spans
+            for start, end in tokens.runs(at, [(opening, closing)])
+            if start < end
+        ]
         phrases = [phrase for phrase, _ in found]
-        search = Search(tokens, reader.wording, phrases)
-        senses = search.senses(bundled.terms(language))
+        senses = reader.linker.senses(bundled.terms(language), phrases)
         right = np.zeros((len(found), len(TYPE_NAMES)), np.float32)
         weights = np.full(len(found), weight, np.float32)
         for at, (sense, (_, types)) in enumerate(zip(senses, found, strict=True)):
             if not is_unsure(sense):
                 types, weights[at] = [sense & TYPE], weight * _KNOWN
             right[at, types] = 1
-        rows = guessing.features(tokens, reader.wording.head_last, phrases)
+        rows = guessing.features(tokens, reader.linker.wording.head_last, phrases)
         examples.append(Examples(rows, right, weights))
     return examples
 

@@ -258,7 +258,7 @@ def table(own: list[Term], others: list[Term], language: str) -> tuple[Hashes, I
     senses[listed("alone") | single & (kinds == NO_TYPE)] |= ALONE
     senses[listed("generic")] |= GENERIC
 
-    values = Wording.of(wording(language)).describe(tokens, np.arange(len(tokens)))[1]
+    values = Wording.of(wording(language)).describe(tokens)[0]
     loose = np.diff(totals(values, np.uint64)[tokens.bounds])
     several = np.diff(totals(values != 0, np.intp)[tokens.bounds]) > 1
     # Without its first word, "sering buang air kecil" is no complaint.
