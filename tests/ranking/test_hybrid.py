@@ -171,8 +171,8 @@ def test_a_glossary_file_equals_its_list(model, tmp_path, encoding, pack):
     ("name", "content", "phrases"),
     [
         ("a.txt", "itch; leg ulcer\nt(9;22)", ["itch", "leg ulcer", "t(9;22)"]),
-        ("a.txt", "Diabetes, Type 2\t\n[18F]FDG", ["Diabetes, Type 2\t", "[18F]FDG"]),
-        ("a.csv", '"Diabetes, Type 2",\nitch,', ['"Diabetes, Type 2",', "itch,"]),
+        ("a.txt", "Diabetes, Type 2\t\n[18F]FDG", ["Diabetes, Type 2", "[18F]FDG"]),
+        ("a.csv", '"Diabetes, Type 2",\nitch,', ["Diabetes, Type 2", "itch"]),
     ],
 )
 def test_a_glossary_file_is_split_into_phrases(tmp_path, name, content, phrases):

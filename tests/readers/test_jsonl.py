@@ -141,3 +141,9 @@ def test_a_text_is_kept_as_it_is_unless_it_is_laid_out_in_html():
 def test_a_table_as_pandas_writes_it(read):
     found = read("a.json", '{"title": {"0": "A", "1": "B"}, "abstract": {"0": "x", "1": null}}')
     assert [(each.title, each.abstract) for each in found] == [("A", "x"), ("B", "")]
+
+
+def test_bytes_that_are_not_utf8_cost_their_own_record():
+    first, second = read('{"text": "Ménière"}\n{"text": "gout"}'.encode("cp1252"))
+    assert "line 1: not UTF-8" in first.error
+    assert second.body == "gout"

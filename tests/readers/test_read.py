@@ -107,10 +107,10 @@ def test_what_a_folder_holds_besides_is_mentioned(save, tmp_path):
 
 
 def test_a_fault_in_a_reader_costs_one_file_and_quotes_nothing(save, tmp_path, monkeypatch):
-    def fail(data, name):
+    def fail(*_, **__):
         raise ValueError("secret")
 
-    monkeypatch.setattr("medkey.readers.text.decode", fail)
+    monkeypatch.setattr("medkey.readers.text.text_of", fail)
     save("a.txt", b"Gout")
     save("b.jsonl", LINES)
     failed, *rest = medkey.read(tmp_path)

@@ -46,8 +46,21 @@ def test_what_is_not_text_is_refused(data):
 
 
 def test_a_huge_file_is_not_read_whole(monkeypatch):
-    monkeypatch.setattr(reader, "MAX_BYTES", 100)
-    stream = io.BytesIO(b"a" * 1000)
+    monkeypatch.setattr(reader, "MAX_CHARACTERS", 100)
+    stream = io.BytesIO(b"a" * 100_000)
+    stream.close = lambda: None
     with pytest.raises(InputError, match="longer than the limit"):
         list(reader.read_text(stream, "a.txt"))
-    assert stream.tell() == 101
+    assert stream.tell() < 20_000
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+@pytest.mark.parametrize("shift", range(4))
+def test_the_sample_may_end_within_a_character(encoding, shift):
+    text = "a" * shift + "gout 😭😭😭 β" * 2000
+    assert body(text.encode(encoding)) == text
+
+
+def test_an_encoding_that_changes_past_the_sample_is_named():
+    with pytest.raises(InputError, match="the encoding changes"):
+        body(b"gout " * 5000 + "Ménière".encode("cp1252"))

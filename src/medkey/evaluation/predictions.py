@@ -48,8 +48,7 @@ class Predictions:
             InputError: If the file is missing or empty, a line is broken, or an id repeats.
         """
         predictions = cls({}, str(path))
-        with streams.explained(str(path)), Path(path).open("rb") as stream:
-            _, content = streams.unpack(stream)
+        with streams.opened(Path(path)) as (_, content):
             for line in read_jsonl(content, str(path), _prediction):
                 if line.error:
                     remedy = "mend or remove the line" if predictions else _SHAPE

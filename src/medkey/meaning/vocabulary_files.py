@@ -45,8 +45,8 @@ def read_vocabulary(path: Path) -> list[Entry]:
         InputError: It cannot be read, or a concept lacks its id or name, or repeats an id.
     """
     name, lines, entries = str(path), dict[str, int](), list[Entry]()
-    with streams.explained(name), path.open("rb") as file:
-        for line, entry in _entries(*streams.unpack(file), name):
+    with streams.opened(path) as (head, stream):
+        for line, entry in _entries(head, stream, name):
             identifier, place = entry.concept.id, f"{name}, line {line}"
             if not identifier or not entry.concept.name:
                 raise InputError(f"{place}: the {'name' if identifier else 'id'} is missing")
@@ -62,22 +62,6 @@ def read_vocabulary(path: Path) -> list[Entry]:
     if not entries:
         raise InputError(f"{name}: the vocabulary has no concepts")
     return entries
-
-
-def read_phrases(path: Path) -> list[str]:
-    """The lines of a text file, or the cells of a CSV or TSV file."""
-    name = str(path)
-    with streams.explained(name), path.open("rb") as file:
-        lines = list(lines_of(streams.unpack(file)[1], name))
-    if path.suffix.lower() not in (".csv", ".tsv"):
-        return lines
-    separator = max(SEPARATORS, key="".join(lines).count) if path.suffix.lower() == ".csv" else "\t"
-    phrases: list[str] = []
-    for number, cells, problem in rows_of(lines, separator, name):
-        if problem:
-            raise InputError(f"{name}, line {number}: {problem}")
-        phrases += map(str, cells)
-    return phrases
 
 
 def _entries(head: bytes, stream: BinaryIO, name: str) -> Numbered:

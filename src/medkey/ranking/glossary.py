@@ -13,7 +13,6 @@ A candidate scores the weights of its keywords K and of its sub-phrases P:
     SCORE_D = Σ K_i + Σ P_j                                                                   (2)
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from os import PathLike, fspath
@@ -32,9 +31,6 @@ LONGEST = 5
 
 Phrases = str | PathLike[str] | Iterable[str]
 """The path of a plain list of phrases, one a line, or the phrases themselves."""
-
-_MARKUP = re.compile(r'\s*(?:\{|\[\s*["{]|<[?!a-zA-Z])')  # JSON, RTF, XML or HTML
-_QUOTED = re.compile(r'"[^"]*"')
 
 
 @dataclass(frozen=True)
@@ -102,26 +98,19 @@ def read_phrases(glossary: object) -> list[str]:
 
 
 def _lines(name: str) -> list[str]:
-    from medkey.readers import streams, text
+    """Further columns would pass for words, so are refused. Journals list keywords with "; "."""
+    from medkey.readers.lists import read_list
 
+    phrases: list[str] = []
     try:
-        with streams.explained(name), Path(name).open("rb") as file:
-            content = next(text.read_text(streams.unpack(file)[1], name)).body
-        return _listed(content, name)
+        for number, row in read_list(Path(name)).items():
+            cells = [cell for cell in row if any(map(str.isalnum, cell))]
+            if len(cells) > 1:
+                raise InputError(f"{name}, line {number}: several columns; keep the phrases alone")
+            phrases += cells[0].split("; ") if cells else ()
     except InputError as error:
         raise UsageError(f"the glossary is a text file with one phrase a line; {error}") from None
-
-
-def _listed(content: str, name: str) -> list[str]:
-    """A plain list's phrases. Markup and further columns would pass for words, so are refused."""
-    if _MARKUP.match(content):
-        raise InputError(f"{name}: JSON or markup; save the phrases alone, as plain text")
-    separators = "\t,;" if name.lower().removesuffix(".gz").endswith(".csv") else "\t"
-    for number, line in enumerate(content.splitlines(), 1):
-        cells = re.split(f"[{separators}]", _QUOTED.sub("cell", line))
-        if sum(any(map(str.isalnum, cell)) for cell in cells) > 1:
-            raise InputError(f"{name}, line {number}: several columns; keep that of the phrases")
-    return content.replace("; ", "\n").splitlines()  # as journals list their keywords
+    return phrases
 
 
 def _keys(words: Words, hasher: RunHasher, runs: Runs) -> Hashes:

@@ -8,49 +8,61 @@ from typing import BinaryIO
 
 from medkey.documents import MAX_CHARACTERS
 from medkey.errors import InputError
+from medkey.readers.streams import HEAD_BYTES
 
 MAX_LINE = 2 * MAX_CHARACTERS
 """The longest line or record: room for the longest text, with its escapes and other fields."""
 
 _BLOCK = 1 << 16
-_WINDOWS = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+_STRAY_NULS = 0.01
+"""The share of NULs above which a file is binary; exports leave a few in real text."""
 
 
-def pieces_of(stream: BinaryIO, name: str, read: Callable[[io.TextIOBase], str]) -> Iterator[str]:
-    """What `read` takes from the file, time after time. Every line ends in a line feed alone.
+def text_of(stream: BinaryIO, name: str, newline: str | None = None) -> io.TextIOWrapper:
+    """The file in the encoding that its start has. `newline` is as for `open`."""
+    from charset_normalizer import from_bytes
 
-    The encoding is that of the byte-order mark, or else UTF-8. A stream cannot be read twice, so
-    bytes that are not UTF-8 are read as Windows-1252 where they are met, with one warning.
-    """
-    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
-    text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), "surrogateescape")
-    is_first, warned = True, False
+    buffered, start = _with_start(stream)
+    end = len(start)
+    if end >= HEAD_BYTES:  # more may follow, and the sample must not stop inside a character
+        end = next((at for at in range(end - end % 4, 0, -4) if start[at - 2 : at].isascii()), end)
+    # Without chunks the library uses no statistics, which take "IL-1β" in UTF-8 for Windows-1252.
+    match = from_bytes(
+        start[:end], steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None or str(match).count("\0") > _STRAY_NULS * end:
+        raise InputError(f"{name}: binary data, or text in an unknown encoding; save it as UTF-8")
+    if match.encoding == "cp1252":
+        warnings.warn(f"{name}: not UTF-8, so read as Windows-1252", UnicodeWarning, stacklevel=2)
+    return io.TextIOWrapper(buffered, match.encoding, newline=newline)
+
+
+def json_text_of(stream: BinaryIO) -> io.TextIOWrapper:
+    """JSON is Unicode. Other bytes are escaped, so that they cost only their own record."""
+    buffered, start = _with_start(stream)
+    return io.TextIOWrapper(buffered, json.detect_encoding(start), "surrogateescape")
+
+
+def pieces_of(read: Callable[[int], str], size: int, name: str) -> Iterator[str]:
+    """What a text's `read` or `readline` gives, time after time."""
     try:
-        while piece := read(text):
-            if is_first and "\0" in piece[:_BLOCK] and not piece.startswith("{"):
-                raise InputError(f"{name}: binary data, or an unknown encoding; save it as UTF-8")
-            is_first = False
-            if not piece.isascii():
-                piece = piece.lstrip("\ufeff") or "\n"  # joined files have a mark at each seam
-                if not _is_unicode(piece):
-                    piece = piece.translate(_WINDOWS)
-                    if not warned:
-                        problem = f"{name}: not UTF-8, so read as Windows-1252"
-                        warnings.warn(problem, UnicodeWarning, stacklevel=2)
-                    warned = True
-            yield piece
+        while piece := read(size):
+            if piece := piece.lstrip("\ufeff"):  # joined files have a byte-order mark at each seam
+                yield piece
     except UnicodeError:
-        raise InputError(f"{name}: the file's encoding is damaged; save it as UTF-8") from None
+        raise InputError(f"{name}: the encoding changes or is damaged; save it as UTF-8") from None
 
 
 def blocks_of(stream: BinaryIO, name: str) -> Iterator[str]:
     """The file's text in pieces of equal length."""
-    return pieces_of(stream, name, lambda text: text.read(_BLOCK))
+    return pieces_of(text_of(stream, name).read, _BLOCK, name)
 
 
 def lines_of(stream: BinaryIO, name: str) -> Iterator[str]:
     """The file's lines, each with its end."""
-    for number, line in enumerate(pieces_of(stream, name, lambda f: f.readline(MAX_LINE + 1)), 1):
+    for number, line in enumerate(pieces_of(text_of(stream, name).readline, MAX_LINE + 1, name), 1):
         if len(line) > MAX_LINE:
             raise too_long(f"{name}, line {number}", "line")
         yield line
@@ -70,9 +82,6 @@ def too_long(origin: str, what: str, limit: int = MAX_LINE) -> InputError:
     return InputError(f"{origin}: the {what} is longer than the limit of {limit:,} characters")
 
 
-def _is_unicode(text: str) -> bool:
-    try:
-        text.encode()
-    except UnicodeError:  # the escapes that stand for undecodable bytes
-        return False
-    return True
+def _with_start(stream: BinaryIO) -> tuple[io.BufferedReader, bytes]:
+    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
+    return buffered, buffered.peek()

@@ -11,7 +11,7 @@ from medkey.documents import Document
 from medkey.errors import InputError
 from medkey.readers import annotations
 from medkey.readers.columns import NOT_THE_TEXT, USUAL, Columns, layout_of
-from medkey.readers.decoding import MAX_LINE, joined, pieces_of, too_long
+from medkey.readers.decoding import MAX_LINE, joined, json_text_of, pieces_of, too_long
 from medkey.readers.records import broken, from_record
 
 MAX_JSON = 200_000_000
@@ -62,13 +62,15 @@ def read_json(stream: BinaryIO, name: str, columns: Columns = USUAL) -> Iterator
 
 def _opened(stream: BinaryIO, name: str, columns: Columns) -> tuple[bool, Iterator[str]]:
     """Whether the file is JSON Lines, and its lines. A pipe's second line is seldom waited for."""
-    lines = pieces_of(stream, name, lambda text: text.readline(MAX_LINE + 1))
+    lines = pieces_of(json_text_of(stream).readline, MAX_LINE + 1, name)
     first, blank = "", 0
     for line in lines:
         if (first := line).strip():
             break
         blank += 1
     start, taken = first.strip(), [first]
+    if "\0" in start and not start.startswith("{"):
+        raise InputError(f"{name}: binary data, not JSON")
     if _ARRAY.match(start) or start == "{":
         is_lines = False
     elif (record := _object(start)) is not None:
@@ -98,7 +100,7 @@ def _line_by_line(lines: Iterator[str], name: str, convert: Convert) -> Iterator
                 raise InputError(f"{origin}: the line has no end in sight; the rest was not read")
         elif line := line.strip():
             try:
-                record = _DECODER.decode(line)
+                record = _DECODER.decode(_checked(line))
             except (RecursionError, ValueError) as error:
                 yield broken(origin, _fault(error))
             else:
@@ -114,14 +116,23 @@ def _values(text: str, name: str) -> Iterator[object]:
     end = 0
     while (space := _SPACE.match(text, end)) and space.end() < len(text):
         try:
-            value, end = _DECODER.raw_decode(text, space.end())
+            value, end = _DECODER.raw_decode(text if end else _checked(text), space.end())
         except (RecursionError, ValueError) as error:
             line = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
             raise InputError(f"{name}{line}: {_fault(error)}") from None
         yield value
 
 
+def _checked(text: str) -> str:
+    """`text`, or a UnicodeError if it holds the escapes of bytes that could not be decoded."""
+    if not text.isascii():
+        text.encode()
+    return text
+
+
 def _fault(error: Exception) -> str:
+    if isinstance(error, UnicodeError):
+        return "not UTF-8; save the file as UTF-8"
     if isinstance(error, json.JSONDecodeError):
         return f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
     return "the JSON is nested too deeply or has too long a number"

@@ -4,6 +4,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from medkey.errors import InputError
@@ -11,8 +12,10 @@ from medkey.errors import InputError
 MAX_RATIO, FREE_BYTES = 400, 4_000_000
 """Past its first bytes, gzip may unpack to this many times its size; exports reach about ten."""
 
-_HEAD_BYTES = 4096
-_BUFFER_BYTES = 1 << 16
+HEAD_BYTES = 4096
+"""How much of a stream's start is waited for. What is at hand is taken too, up to a buffer."""
+
+_BUFFER_BYTES = 1 << 20
 _STEP_BYTES = 1 << 14  # gzip reading further ahead would put off the limit
 _GZIP = b"\x1f\x8b"
 _PLAIN_AT_ONCE = (_GZIP, b'{"')
@@ -32,6 +35,13 @@ def unpack(stream: BinaryIO) -> tuple[bytes, BinaryIO]:
 
     packed = _Rejoined(b"", cast("io.BufferedIOBase", whole))
     return _look_ahead(cast("BinaryIO", gzip.GzipFile(fileobj=packed)), packed)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[tuple[bytes, BinaryIO]]:
+    """A file as `unpack` gives it, with its failures `explained`."""
+    with explained(str(path)), path.open("rb") as file:
+        yield unpack(file)
 
 
 @contextmanager
@@ -55,16 +65,16 @@ def _look_ahead(stream: BinaryIO, packed: "_Rejoined | None" = None) -> tuple[by
     """Pipes cannot seek, and may deliver a byte at a time, so the head is read and put back."""
     source = cast("io.BufferedIOBase", stream)
     head, ended = b"", False
-    while len(head) < _HEAD_BYTES and not ended and not head.startswith(_PLAIN_AT_ONCE):
+    while len(head) < HEAD_BYTES and not ended and not head.startswith(_PLAIN_AT_ONCE):
         try:
-            chunk = source.read1(io.DEFAULT_BUFFER_SIZE)
+            chunk = source.read1(_BUFFER_BYTES - len(head))
         except EOFError:  # gzip that is cut short says so again, after what it holds was read
             if not head:
                 raise
             break
         head, ended = head + chunk, not chunk
     rest = io.BytesIO() if ended else source  # a terminal would wait for a second end of input
-    return head, io.BufferedReader(_Rejoined(head, rest, packed), _BUFFER_BYTES)
+    return head[: 2 * HEAD_BYTES], io.BufferedReader(_Rejoined(head, rest, packed), _BUFFER_BYTES)
 
 
 class _Rejoined(io.RawIOBase):
@@ -82,8 +92,7 @@ class _Rejoined(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        part = memoryview(buffer)[:_STEP_BYTES]
-        size = self._head.readinto(part) or self._rest.readinto1(part)
+        size = self._head.readinto(buffer) or self._rest.readinto1(memoryview(buffer)[:_STEP_BYTES])
         self.count += size
         if self._packed and self.count > max(FREE_BYTES, MAX_RATIO * self._packed.count):
             raise _UnpacksTooFar
