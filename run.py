@@ -17,7 +17,11 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 REQUIREMENTS = {
     "medkey": ["--editable", "."],
     # The release of PyTorch that medkey is developed with; the train extra allows a range.
-    "pytest": ["--editable", ".[plot,search,server,test,train]", "torch==2.13.0"],
+    "pytest": [
+        "--editable",
+        ".[pandas,plot,search,server,sklearn,spacy,spark,test,train]",
+        "torch==2.13.0",
+    ],
 }
 
 

@@ -58,7 +58,7 @@ def test_it_installs_again_only_when_the_project_changes(project):
 def test_the_tests_get_their_extras_and_run_in_the_project(project):
     run(project, "extract")
     done = run(project, "test", "-q")
-    assert ".[plot,search,server,test,train] torch==" in done.stderr
+    assert ",test,train] torch==" in done.stderr
     assert (done.returncode, done.stdout) == (0, "pytest -q my project\n")
 
 

@@ -12,6 +12,7 @@ from medkey.writers import write
 
 if TYPE_CHECKING:
     from medkey.evaluation import evaluate
+    from medkey.integrations.pandas import to_frame
     from medkey.search.archive import Archive
     from medkey.search.syntax import build_query
     from medkey.training.runner import train
@@ -35,6 +36,7 @@ __all__ = [
     "extract_many",
     "find_trends",
     "read",
+    "to_frame",
     "train",
     "write",
 ]
@@ -46,6 +48,7 @@ _ON_DEMAND = {
     "build_query": "medkey.search.syntax",
     "evaluate": "medkey.evaluation",
     "find_trends": "medkey.trends",
+    "to_frame": "medkey.integrations.pandas",
     "train": "medkey.training.runner",
 }
 """The modules of the names that take longer to import than all the rest of the package."""

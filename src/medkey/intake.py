@@ -30,8 +30,8 @@ class Batch(NamedTuple):
 
 
 def is_missing(value: object) -> bool:
-    """Whether `value` is an empty cell: None, NaN, or pandas's NA."""
-    if isinstance(value, Real):
+    """Whether `value` is an empty cell: None, NaN, NaT, or pandas's NA."""
+    if isinstance(value, Real) or type(value).__name__ == "datetime64":
         return bool(value != value)
     return value is None or type(value).__name__ in ("NAType", "NaTType")
 
@@ -62,7 +62,7 @@ def as_stream(items: Iterable[object]) -> Iterator[object]:
         raise UsageError(f"{expected}; {_READ_IT}")
     if isinstance(items, Mapping):
         raise UsageError(f"{expected}, which would give its keys; pass its values")
-    if hasattr(type(items), "columns"):
+    if hasattr(type(items), "columns") or getattr(items, "ndim", 1) > 1:
         raise UsageError(f"{expected}; pass one of its columns")
     try:
         return iter(items)

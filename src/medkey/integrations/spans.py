@@ -12,6 +12,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import minibatch
 
+from medkey.documents import Document
 from medkey.errors import InputError, UsageError
 from medkey.extractor import Extractor, Options
 from medkey.integrations import luggage
@@ -22,6 +23,8 @@ from medkey.results import TYPES, Result
 UNTYPED = "KEYPHRASE"
 """The label of a phrase that has no type."""
 
+_DOC = "this Doc"
+"""What an error calls its document, in place of a position in some batch."""
 _MULTILINGUAL = ("xx", "mul", None)
 
 
@@ -62,12 +65,13 @@ class KeyphraseSpans(Pipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         """Annotate Docs in batches. One that fails goes to the error handler, without the rest."""
         for docs in minibatch(stream, batch_size):
-            results = self.extractor.extract_many(doc.text for doc in docs)
+            results = self.extractor.extract_many(Document(body=doc.text, origin=_DOC) for doc in docs)
             for doc, result in zip(docs, results, strict=True):
                 if result.error is None:
                     yield self._annotate(doc, result)
                 else:
-                    self.get_error_handler()(self.name, self, [doc], InputError(result.error))
+                    error = InputError(result.error.removeprefix(f"{_DOC}: "))
+                    self.get_error_handler()(self.name, self, [doc], error)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         """The model, vocabulary and lists that the settings name."""

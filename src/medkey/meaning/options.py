@@ -40,14 +40,18 @@ def annotator(
         for item in unwanted:
             if not isinstance(item, str | PathLike):
                 raise UsageError("exclude must be phrases, or the path of a file with one a line")
-            is_phrase = isinstance(item, str) and not item.lower().endswith(_LISTS)
-            rows = [[str(item)]] if is_phrase else read_list(_path(item)).values()
+            rows = read_list(_path(item)).values() if names_file(item) else [[str(item)]]
             phrases += [cell for row in rows for cell in row]
         own = None if vocabulary is None else Vocabulary(read_vocabulary(_path(vocabulary)))
     except InputError as error:
         raise UsageError(str(error)) from None
     exclusions = Exclusions(phrases) if phrases else None
     return Annotator(frozenset(map(str, types)), own, bool(only_vocabulary), exclusions)
+
+
+def names_file(item: object) -> bool:
+    """Whether an item of `exclude` is a file of phrases, and not a phrase."""
+    return item.lower().endswith(_LISTS) if isinstance(item, str) else isinstance(item, PathLike)
 
 
 def _several(value: object) -> list[object]:

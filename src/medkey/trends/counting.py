@@ -4,14 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from heapq import nsmallest
-from itertools import islice
 
 from medkey.arguments import whole_number
 from medkey.documents import Document
 from medkey.errors import UsageError
-from medkey.results import Concept, Keyphrase, Result
-from medkey.text.hashing import RunHasher
-from medkey.text.tokens import tokenize
+from medkey.identity import Key, keyed
+from medkey.results import Concept, Result
 from medkey.trends.grouping import Grouping, in_order
 from medkey.trends.keyness import background, keyness
 from medkey.trends.results import Group, Trend, Trends
@@ -19,14 +17,10 @@ from medkey.writers import checked
 
 ALL = "(all)"
 
-_BATCH = 64  # Results
 _WORDINGS = 20  # that may name an entry
 _LEAST_DOCUMENTS = 2
 _UNRECORDED = 2  # the background leaves out the phrases that so few texts have
 _LEAST_KEYNESS = 3.84  # p < 0.05 for one test
-
-_Key = str | int
-"""A concept's id, or else the hash of a phrase's forms."""
 
 
 @dataclass(slots=True)
@@ -72,14 +66,15 @@ def find_trends(results: Iterable[Result], by: str | None = None, top: int = 10)
     if by is not None and not (isinstance(by, str) and by.strip()):
         raise UsageError("by must be the name of a column")
     grouping = None if by is None else Grouping(by)
-    entries: dict[_Key, _Entry] = {}
+    entries: dict[Key, _Entry] = {}
     sizes: Counter[str] = Counter()
     total = 0
-    for result, keys in _keyed(r for r in checked(results, "find_trends") if r.error is None):
+    sound = (result for result in checked(results, "find_trends") if result.error is None)
+    for result, keys in keyed(sound, concepts=True):
         groups = grouping.groups(result.document or Document()) if grouping else set()
         total += 1
         sizes.update(groups)
-        present: dict[_Key, bool] = {}
+        present: dict[Key, bool] = {}
         for phrase, key in zip(result, keys, strict=True):
             if key not in entries:
                 entries[key] = _Entry(phrase.concept)
@@ -90,27 +85,6 @@ def find_trends(results: Iterable[Result], by: str | None = None, top: int = 10)
     if grouping:
         grouping.check()
     return _summary(entries.values(), total, by, sizes, top)
-
-
-def _keyed(results: Iterator[Result]) -> Iterator[tuple[Result, list[_Key]]]:
-    """Each Result with the key of each of its keyphrases."""
-    while batch := list(islice(results, _BATCH)):
-        unlinked: defaultdict[str, set[str]] = defaultdict(set)
-        for result in batch:
-            unlinked[result.language].update(phrase.text for phrase in result if not phrase.concept)
-        forms = {code: _forms(list(texts), code) for code, texts in unlinked.items() if texts}
-        for result in batch:
-            known = forms.get(result.language, {})
-            yield result, [_key(phrase, known) for phrase in result]
-
-
-def _forms(texts: list[str], language: str) -> dict[str, int]:
-    tokens = tokenize(texts, language)
-    return dict(zip(texts, RunHasher(tokens.form).between(tokens.bounds).tolist(), strict=True))
-
-
-def _key(phrase: Keyphrase, forms: dict[str, int]) -> _Key:
-    return phrase.concept.id if phrase.concept else forms[phrase.text]
 
 
 def _summary(
