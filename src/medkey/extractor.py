@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from math import inf
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from medkey import faults, intake
+from medkey.arguments import check_options, whole_number
 from medkey.documents import Document
 from medkey.errors import InputError, ModelError, UsageError
 from medkey.results import Keyphrase, Result
@@ -225,9 +225,7 @@ _remembered = lru_cache(maxsize=32, typed=True)(Extractor)
 
 def _extractor(options: Options) -> Extractor:
     """Reuse an Extractor unless its options name files, which may change between calls."""
-    if unknown := options.keys() - Options.__optional_keys__:
-        known = ", ".join(Options.__annotations__)
-        raise UsageError(f"unknown option {min(unknown)!r}; the options are {known}")
+    check_options(options, Options.__annotations__)
     for name, value in options.items():
         if value is not None and (name in _FILES or not isinstance(value, str | int)):
             return Extractor(**options)
@@ -242,13 +240,6 @@ def _result(
     document: Document, route: "Route", found: tuple[Keyphrase, ...], error: str | None = None
 ) -> Result:
     return Result(found, route.language, route.method, document.id, error, document)
-
-
-def whole_number(name: str, value: object) -> int:
-    """The argument called `name`, which counts something."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
-        raise UsageError(f"{name} must be a whole number of at least 1, not {value!r}")
-    return int(value)
 
 
 def _portable(setting: object) -> object:

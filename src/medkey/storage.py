@@ -5,6 +5,7 @@ and ONNX networks. A data file's name holds its checksum, so a new model never w
 that the old manifest needs, and replacing the manifest switches from one to the other in one step.
 """
 
+import io
 import json
 import os
 import re
@@ -13,7 +14,7 @@ from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from medkey.errors import ModelError, UsageError
 
@@ -42,15 +43,27 @@ def bundled(method: str, language: str) -> Path:
 def atomic_file(path: Path) -> Iterator[Path]:
     """A temporary path to write to, which replaces `path` if the block ends well."""
     path = path.resolve()
-    temporary = _beside(path)
+    temporary = path.with_name(f".{os.urandom(6).hex()}{_PART}")
     try:
         # The new file is as private as the one that it replaces, from its first byte.
         temporary.touch(path.stat().st_mode & 0o777 | 0o600 if path.exists() else 0o666, False)
         yield temporary
-        _flush(temporary)
+        flush(temporary)
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def write_file(path: Path, content: "NDArray[Any] | bytes") -> None:
+    """Replace a file atomically, with an array in NumPy's format or with bytes."""
+    with atomic_file(path) as temporary:
+        temporary.write_bytes(_as_bytes(content))
+
+
+def flush(path: Path) -> None:
+    """Wait until a file is on the disk."""
+    with path.open("ab") as file:  # Windows flushes only what is open for writing
+        os.fsync(file.fileno())
 
 
 @dataclass(frozen=True)
@@ -62,11 +75,17 @@ class Model:
     parameters: dict[str, Any]
     files: dict[str, str]
 
+    @property
+    def is_bundled(self) -> bool:
+        """Whether it was installed with medkey."""
+        return self.folder.parent == BUNDLED
+
     def array(self, name: str) -> "NDArray[Any]":
-        """An array, memory-mapped."""
+        """An array. Only a bundled one is memory-mapped: Windows cannot replace a mapped file."""
         import numpy as np
 
-        return np.asarray(np.load(self.path(name), mmap_mode="r", allow_pickle=False))
+        mode: Literal["r"] | None = "r" if self.is_bundled else None
+        return np.asarray(np.load(self.path(name), mmap_mode=mode, allow_pickle=False))
 
     def path(self, name: str) -> Path:
         """Where a data file is."""
@@ -92,7 +111,7 @@ def open_model(folder: Path) -> Model:
             if not _DATA_FILE.fullmatch(name) or not model.path(key).is_file():
                 raise ModelError(f"{folder} is a damaged model ({name!r} is missing): {_REMEDY}")
             # The installer has checked the bundled files, and reading them would slow every start.
-            if folder.parent != BUNDLED and not _is_intact(model.path(key)):
+            if not model.is_bundled and not _is_intact(model.path(key)):
                 raise ModelError(f"{folder} is a damaged model ({name} has changed): {_REMEDY}")
     return model
 
@@ -133,26 +152,19 @@ def save_model(
     card: str,
 ) -> None:
     """Write a model: arrays and ONNX bytes by name. An interruption leaves the old one whole."""
-    import io
-
-    import numpy as np
-
     check_destination(folder)
     folder.mkdir(parents=True, exist_ok=True)
     files = {}
     for name, content in data.items():
-        suffix = "onnx"
-        if not isinstance(content, bytes):
-            np.save(buffer := io.BytesIO(), content, allow_pickle=False)
-            content, suffix = buffer.getvalue(), "npy"
+        suffix, content = "onnx" if isinstance(content, bytes) else "npy", _as_bytes(content)
         files[name] = f"{name}-{_checksum(content)}.{suffix}"
-        _write(folder / files[name], content)
+        write_file(folder / files[name], content)
     manifest = {"format": FORMAT, "method": method, "parameters": parameters, "files": files}
     # The card is on disk before the manifest switches, so a full disk cannot part the two.
     with atomic_file(folder / CARD) as temporary:
         temporary.write_bytes(card.encode())
-        _flush(temporary)
-        _write(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
+        flush(temporary)
+        write_file(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
     _remove_data(folder, files.values())
 
 
@@ -202,18 +214,13 @@ def _is_intact(path: Path) -> bool:
     return named is not None and named[1] == _checksum(path.read_bytes())
 
 
-def _write(path: Path, content: bytes) -> None:
-    with atomic_file(path) as temporary:
-        temporary.write_bytes(content)
+def _as_bytes(content: "NDArray[Any] | bytes") -> bytes:
+    if isinstance(content, bytes):
+        return content
+    import numpy as np
 
-
-def _beside(path: Path) -> Path:
-    return path.with_name(f".{os.urandom(6).hex()}{_PART}")
-
-
-def _flush(path: Path) -> None:
-    with path.open("ab") as file:
-        os.fsync(file.fileno())
+    np.save(buffer := io.BytesIO(), content, allow_pickle=False)
+    return buffer.getvalue()
 
 
 def _checksum(content: bytes) -> str:

@@ -93,7 +93,7 @@ def test_plot_is_written():
 
 
 def test_without_matplotlib_nothing_is_read(monkeypatch):
-    monkeypatch.setitem(sys.modules, "matplotlib.figure", None)
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
     result = run("missing.jsonl --predictions missing.jsonl --plot p.png")
     assert result.exit_code == 2
     assert 'pip install ".[plot]"' in result.stderr

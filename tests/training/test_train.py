@@ -1,4 +1,5 @@
 import json
+import sys
 from dataclasses import replace
 from itertools import count
 
@@ -6,7 +7,6 @@ import pytest
 
 import medkey
 from medkey import Document, Extractor, InputError, MedkeyError, ModelError, UsageError, storage
-from medkey.training import learners
 
 TOPICS = ["gout", "asthma", "sepsis", "migraine", "anemia", "eczema"]
 ARTICLES = [
@@ -135,7 +135,8 @@ def test_a_wrong_call_is_refused_before_anything_is_read(tmp_path, monkeypatch, 
 
 
 def test_only_networks_need_the_train_extra(tmp_path, monkeypatch):
-    monkeypatch.setattr(learners, "find_spec", lambda name: None)
+    for module in ("torch", "onnx"):
+        monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(UsageError, match=r'torch and onnx.*pip install "\.\[train\]"'):
         medkey.train(ARTICLES, to=tmp_path)
     assert medkey.train(ARTICLES, "kea", to=tmp_path).used == 12

@@ -1,4 +1,5 @@
 import json
+import sys
 from dataclasses import replace
 
 import pytest
@@ -6,9 +7,9 @@ import pytest
 import medkey
 from medkey import Document, InputError, UsageError, storage
 from medkey.tagging.features import PAPER
-from medkey.training import census, learners
+from medkey.training import census
 
-pytest.importorskip("gensim", reason="needs the train extra")
+pytest.importorskip("torch", reason="needs the train extra")
 
 QUICK = {"without": ["pos", "entity"]}
 ENGLISH = Document(body="I have had a pain in my chest since last week, what should I do?")
@@ -98,9 +99,12 @@ def test_a_wrong_call_is_refused_before_anything_is_read(tmp_path, monkeypatch, 
 
 
 def test_the_missing_extra_is_named_before_anything_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(learners, "find_spec", lambda name: None)
-    with pytest.raises(UsageError, match=r'gensim and python-crfsuite.*pip install "\.\[train\]"'):
+    for module in ("gensim", "pycrfsuite"):
+        monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(UsageError, match=r'needs python-crfsuite.*pip install "\.\[train\]"'):
         medkey.train("missing.jsonl", "crf", to=tmp_path)
+    with pytest.raises(UsageError, match="word vectors needs gensim"):
+        medkey.train("missing.jsonl", "lstm", to=tmp_path, unlabelled="missing.txt")
 
 
 def test_posts_adapt_the_bundled_post_by_default_and_repeatably(tmp_path, posts):

@@ -1,15 +1,14 @@
 """``medkey serve``."""
 
 import os
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import medkey
+from medkey.arguments import check_extra
 from medkey.cli.reporting import report
-from medkey.errors import UsageError
 from medkey.threads import ONE_THREAD
 
 
@@ -33,10 +32,7 @@ def serve(
 ) -> None:
     """Start a page and an HTTP API on this machine."""
     os.environ.update(ONE_THREAD | dict(os.environ))
-    if not all(map(find_spec, ("fastapi", "uvicorn"))):
-        raise UsageError(
-            'the server needs FastAPI: in a clone of medkey, run pip install ".[server]"'
-        )
+    check_extra("the server", "server", "fastapi", "uvicorn")
     from medkey.server import running
     from medkey.server.settings import KEY_VARIABLE, Settings
 

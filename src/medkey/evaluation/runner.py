@@ -1,15 +1,13 @@
 """One pass over the documents, in which every system answers and is scored."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing, suppress
-from dataclasses import replace
+from contextlib import ExitStack, closing
 from itertools import tee
-from os import PathLike
 
-from medkey import intake, readers
+from medkey.arguments import whole_number
 from medkey.detection import detector
 from medkey.documents import Document
-from medkey.errors import InputError, UsageError
+from medkey.errors import InputError
 from medkey.evaluation.comparison import Matrix, compare, compare_pooled
 from medkey.evaluation.matching import distinct_keys, present_keys
 from medkey.evaluation.metrics import (
@@ -23,16 +21,13 @@ from medkey.evaluation.metrics import (
 )
 from medkey.evaluation.report import counted
 from medkey.evaluation.results import Difference, Evaluation, Scores, SystemScores
-from medkey.evaluation.systems import Contestant, Question, Systems, contestants, one_or_many
+from medkey.evaluation.sources import MAX_ERRORS, Sources, read_sources
+from medkey.evaluation.systems import Contestant, Question, Systems, contestants
 from medkey.methods import LANGUAGES, check_language
-
-Source = str | PathLike[str] | Document
-
-MAX_ERRORS = 20
 
 
 def evaluate(
-    documents: Source | Iterable[Source],
+    documents: Sources,
     systems: Systems = "auto",
     *,
     language: str = "auto",
@@ -54,8 +49,7 @@ def evaluate(
         UsageError: An argument is wrong.
         InputError: A file cannot be read, no record has keywords, or ids cannot be paired.
     """
-    if not isinstance(seed, int) or seed < 0:
-        raise UsageError(f"seed must be a whole number of at least 0, not {seed!r}")
+    seed = whole_number("seed", seed, 0)
     check_language(language)
     run = _Run(contestants(systems, language), language)
     run.score(read_sources(documents), jobs)
@@ -173,29 +167,3 @@ class _Run:
 
 def _values(tallies: Mapping[str, Tally | NearTally | ListTally]) -> dict[str, Matrix]:
     return {name: tally.values() for name, tally in tallies.items()}
-
-
-def read_sources(sources: Source | Iterable[Source]) -> Iterator[Document]:
-    """The documents of files and folders, and those given as they are."""
-    for source in one_or_many(sources):
-        if isinstance(source, str | PathLike):
-            yield from readers.read(source)
-        elif not isinstance(source, Document):
-            raise UsageError(f"expected paths or Documents, not {type(source).__name__}")
-        else:
-            yield _checked(source)
-
-
-def _checked(document: Document) -> Document:
-    """A Document built from a table's row may have empty cells, as extraction allows."""
-    given: object = document.keyphrases
-    if isinstance(given, str):
-        raise UsageError("a Document's keyphrases must be a tuple of strings, not one string")
-    cells = [cell for cell in one_or_many(given) if not intake.is_missing(cell)]
-    phrases = tuple(cell for cell in cells if isinstance(cell, str))
-    if len(phrases) < len(cells):
-        raise UsageError("a Document's keyphrases must be a tuple of strings")
-    with suppress(InputError):  # a broken or overlong record is counted later
-        document = intake.as_document(document)
-        phrases = phrases or tuple(document.text[start:end] for start, end in document.spans)
-    return replace(document, keyphrases=phrases)

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from itertools import chain, count, tee
 from typing import NamedTuple
 
+from medkey.arguments import one_or_many
 from medkey.documents import Document
 from medkey.errors import InputError, UsageError
 from medkey.evaluation.matching import distinct_keys
@@ -143,13 +144,6 @@ def numbered(named: Iterable[tuple[str, Loaded]]) -> dict[str, Loaded]:
         choices = chain([name], (f"{name} ({number})" for number in count(2)))
         systems[next(choice for choice in choices if choice not in systems)] = system
     return systems
-
-
-def one_or_many(argument: object) -> Iterable[object]:
-    """The items of an argument that may also be given as a single item."""
-    if isinstance(argument, Iterable) and not isinstance(argument, str):
-        return argument
-    return [argument]
 
 
 def _load(system: object, language: str) -> Loaded:

@@ -10,9 +10,10 @@ from numbers import Integral
 from pathlib import Path
 
 from medkey import readers
+from medkey.arguments import check_extra, whole_number
 from medkey.documents import Document
 from medkey.errors import UsageError
-from medkey.extractor import Extractor, whole_number
+from medkey.extractor import Extractor
 from medkey.methods import AUTO
 from medkey.results import Result
 from medkey.search import changes, engine
@@ -38,10 +39,7 @@ class Archive:
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        if not engine.INSTALLED:
-            raise UsageError(
-                'an archive needs tantivy: in a clone of medkey, run pip install ".[search]"'
-            )
+        check_extra("an archive", "search", "tantivy")
         if not isinstance(path, str | os.PathLike) or not os.fspath(path):
             raise UsageError("an Archive takes the path of its folder")
         if isinstance(path, str) and readers.is_prose(path):

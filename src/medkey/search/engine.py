@@ -3,23 +3,21 @@
 import os
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from itertools import chain, starmap
 from pathlib import Path
 
+from medkey import storage
 from medkey.errors import MedkeyError
 from medkey.intake import BATCH_CHARACTERS, BATCH_DOCUMENTS
 from medkey.search.terms import FIELDS, STOP_WORDS, WORDS, Analysis, Term
 from medkey.search.weights import Weights
 
-try:
+with suppress(ModuleNotFoundError):  # only making an Archive fails, not naming the class
     import tantivy
     from tantivy import Occur, Query
-except ImportError:  # only making an Archive fails, not naming the class
-    INSTALLED = False
-else:
-    INSTALLED = True
 
 Entry = tuple[int, str, str]
 """A record's number, language and text."""
@@ -76,8 +74,7 @@ def update(folder: Path, stale: Iterable[int], fresh: Iterable[Entry]) -> None:
         raise MedkeyError(f"cannot write to {folder.parent}; is the disk full?") from None
     for path in folder.iterdir():
         path.chmod(0o600)
-        with path.open("ab") as file:
-            os.fsync(file.fileno())
+        storage.flush(path)
 
 
 def _batches(entries: Iterable[Entry]) -> Iterable[tuple[str, list[Entry]]]:

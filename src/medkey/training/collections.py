@@ -4,10 +4,10 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from medkey.arguments import check_extra
 from medkey.documents import Document
 from medkey.errors import InputError, UsageError
 from medkey.methods import RANKERS, TAGGERS
@@ -56,10 +56,12 @@ class Collection(ABC):
 
     def check(self, method: str) -> None:
         """Refuse, before any work, a method that cannot be built."""
-        if method == "article" or method in TAGGERS:
-            learners.check_extra(method)
-        if method == "post" and find_spec("transformers") is None:
-            raise UsageError('the teacher of post needs transformers: pip install ".[rebuild]"')
+        if method != "rake":
+            learners.check(method)
+        if method in TAGGERS:
+            learners.check_gensim()
+        if method == "post":
+            check_extra("the teacher of post", "rebuild", "transformers")
 
     def build(self, method: str, progress: Progress) -> tuple[Trained, str]:
         """A method's model, and the Markdown that credits its data."""
@@ -138,7 +140,7 @@ their publishers' or authors' terms. The model holds hashes and numbers, and no 
 
     def _learn(self, method: str, progress: Progress) -> tuple[Trained, str]:
         if method != "article":
-            trained = learners.learner(method).learn(self._train["fulltext"], progress)
+            trained = learners.learn(method, self._train["fulltext"], progress, "en", SEED)
             return trained, self._credit(["fulltext"])
         from medkey.training import article
 

@@ -1,10 +1,12 @@
 """What each method's training needs, and the function that does it."""
 
-from collections.abc import Callable, Mapping, Sequence
+import sys
+from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import NamedTuple
 
 from medkey import methods
+from medkey.arguments import check_extra
 from medkey.documents import Document
 from medkey.errors import UsageError
 from medkey.methods import AUTO, LANGUAGES, METHODS, TAGGERS
@@ -34,12 +36,6 @@ class Needs(NamedTuple):
     distinct: bool = False
 
 
-class Learner(NamedTuple):
-    """A method's training."""
-
-    learn: Callable[[Sequence[Document], Progress], Trained]
-
-
 def needs(method: str, has_glossary: bool = False) -> Needs:
     """What a method's training needs of the records."""
     if method == "article":
@@ -49,26 +45,31 @@ def needs(method: str, has_glossary: bool = False) -> Needs:
     return Needs(keywords=method != "kpminer" and not (method == "hybrid" and has_glossary))
 
 
-def learner(
-    method: str, seed: int = 0, glossary: Sequence[str] | None = None, language: str = "en"
-) -> Learner:
-    """The training of a method that takes nothing but records: any but `FROM_FEATURES`."""
+def learn(
+    method: str,
+    records: Sequence[Document],
+    progress: Progress,
+    language: str,
+    seed: int,
+    glossary: Sequence[str] | None = None,
+) -> Trained:
+    """The model of a method that takes nothing but records: any but `FROM_FEATURES`."""
     match method:
         case "hybrid":
             given = None if glossary is None else Glossary.of(glossary, language)
-            return Learner(lambda found, show: hybrid.learn(found, show, given, language))
+            return hybrid.learn(records, progress, given, language)
         case "kpminer":
-            return Learner(lambda found, show: frequencies.learn_words(found, show, language))
+            return frequencies.learn_words(records, progress, language)
         case "kea":
-            return Learner(lambda found, show: kea.learn(found, show, language))
+            return kea.learn(records, progress, language)
         case "article":
             from medkey.training import article
 
-            return Learner(lambda found, show: article.adapt(found, seed, show, language))
+            return article.adapt(records, seed, progress, language)
         case "post":
             from medkey.training.tagging import post
 
-            return Learner(lambda found, show: post.adapt(found, language, seed, show))
+            return post.adapt(records, language, seed, progress)
     raise UsageError(f"{method} does not learn from records alone")
 
 
@@ -79,13 +80,19 @@ def check(method: str) -> None:
     if method not in (AUTO, *TRAINABLE):
         raise UsageError(f"unknown method {method!r}: choose one of {', '.join(TRAINABLE)}")
     if method in (AUTO, *ADAPTED, *TAGGERS):
-        check_extra(method)
+        name = " or ".join(ADAPTED) if method == AUTO else method
+        modules = ("torch", "onnx", "pycrfsuite") if method == "crf" else ("torch", "onnx")
+        check_extra(f"training {name}", "train", *modules)
 
 
-def check_seed(seed: object) -> None:
-    """Refuse a seed that some library would."""
-    if isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed < 1 << 32:
-        raise UsageError(f"seed must be a whole number from 0 to 2^32 - 1, not {seed!r}")
+def check_gensim() -> None:
+    """Refuse to learn word vectors without gensim, which PyPI lacks for the newest Pythons."""
+    if sys.version_info >= (3, 14) and find_spec("gensim") is None:
+        raise UsageError(
+            "learning word vectors needs gensim, which pip installs only up to Python 3.13: use"
+            " that Python, or leave the unlabelled text out to use the bundled vectors"
+        )
+    check_extra("learning word vectors", "train", "gensim")
 
 
 def check_start(method: str, language: str) -> None:
@@ -94,23 +101,4 @@ def check_start(method: str, language: str) -> None:
         raise UsageError(
             f"{method} has no bundled model for {LANGUAGES[language]} to start from: train another"
             " method"
-        )
-
-
-def check_extra(method: str = "article") -> None:
-    """Refuse to train a network without the libraries that it needs."""
-    modules = {"torch": "torch", "onnx": "onnx"}
-    if method in TAGGERS:
-        modules["gensim"] = "gensim"
-    if method == "crf":
-        modules["pycrfsuite"] = "python-crfsuite"
-    check_modules(f"training {' or '.join(ADAPTED) if method == AUTO else method}", modules)
-
-
-def check_modules(purpose: str, packages: Mapping[str, str]) -> None:
-    """Say how to install those packages of the `train` extra whose modules are missing."""
-    if missing := [package for module, package in packages.items() if find_spec(module) is None]:
-        raise UsageError(
-            f"{purpose} needs {' and '.join(missing)}: in a clone of medkey, run"
-            ' pip install ".[train]"'
         )

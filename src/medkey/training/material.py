@@ -1,22 +1,17 @@
 """Reading what the paper's features learn from: text, a dictionary, and tagged sentences."""
 
-import csv
 from collections.abc import Iterable, Iterator, Mapping
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 
 from medkey.documents import Document
 from medkey.errors import InputError, UsageError
-from medkey.evaluation.runner import Source, read_sources
-from medkey.readers import streams, text
+from medkey.evaluation.sources import Sources, read_sources
+from medkey.readers.lists import read_list
 from medkey.tagging.dictionary import TYPES
 from medkey.training.records import RecordCounts
 
-Sources = Source | Iterable[Source]
 Terms = str | PathLike[str] | Iterable[str] | Mapping[str, str]
-
-_HEADERS = {"term", "terms", "name", "phrase", "word", "istilah", "nama", "kata"}
-_TITLE_ROWS = 5
 
 
 def read_unlabelled(sources: Sources, counts: RecordCounts) -> list[Document]:
@@ -61,7 +56,11 @@ def read_terms(terms: Terms) -> dict[str, str]:
     """
     rows: Iterable[Iterable[object]]
     if isinstance(terms, str | PathLike):
-        rows = _rows(fspath(terms))
+        try:
+            rows = read_list(Path(terms)).values()
+        except InputError as error:
+            problem = f"the dictionary is a text file with one term a line; {error}"
+            raise UsageError(problem) from None
     elif isinstance(terms, Mapping):
         rows = terms.items()
     else:
@@ -76,27 +75,6 @@ def read_terms(terms: Terms) -> dict[str, str]:
     if not found:
         raise UsageError("the dictionary has no terms: give one a line, or in the first column")
     return found
-
-
-def _rows(name: str) -> list[list[str]]:
-    """The rows of a list or a table, below its header if it has one."""
-    try:
-        with streams.explained(name), Path(name).open("rb") as file:
-            content = text.decode(streams.unpack(file)[1].read(), name)
-        if content.lstrip().startswith(("{", "[", "<")):
-            raise InputError(f"{name}: JSON or markup; save the terms as plain text")
-        lines = list(filter(str.strip, content.splitlines()))
-        if "\t" in content or not name.lower().removesuffix(".gz").endswith(".csv"):
-            rows = [line.split("\t") for line in lines]
-        else:
-            delimiter = max(",;", key=lambda sign: sum(sign in line for line in lines))
-            rows = list(csv.reader(lines, delimiter=delimiter))
-    except (InputError, csv.Error) as error:
-        raise UsageError(f"the dictionary is a text file with one term a line; {error}") from None
-    for number, row in enumerate(rows[:_TITLE_ROWS]):
-        if row[0].strip().lower() in _HEADERS and (number == 0 or len(row) > 1):
-            return rows[number + 1 :]
-    return rows
 
 
 def _readable(sources: Sources, counts: RecordCounts, labels: bool = True) -> Iterator[Document]:

@@ -8,10 +8,6 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from medkey import storage
 from medkey.errors import MedkeyError
@@ -58,8 +54,9 @@ def rebuild(
     if usage is not None:
         for collection in collections:
             texts, code = collection.texts(), collection.language
-            _save(usage / code / USAGE_FILE, count_usage(texts, Language(code)))
-            _save(usage / code / COMMON_FILE, common_pieces(texts, Language(code)))
+            (usage / code).mkdir(exist_ok=True)
+            storage.write_file(usage / code / USAGE_FILE, count_usage(texts, Language(code)))
+            storage.write_file(usage / code / COMMON_FILE, common_pieces(texts, Language(code)))
     for collection, method, folder in wanted:
         shown = named(folder.name, progress)
         trained, credit = collection.build(method, shown)
@@ -67,12 +64,6 @@ def rebuild(
         scores = _scores(method, trained, collection, shown)
         cards.save(folder, method, trained, data=credit, command=command, scores=scores)
     storage.share_files(to)
-
-
-def _save(path: Path, array: NDArray[Any]) -> None:
-    path.parent.mkdir(exist_ok=True)
-    with storage.atomic_file(path) as temporary, temporary.open("wb") as file:
-        np.save(file, array)
 
 
 def _scores(method: str, trained: Trained, collection: Collection, progress: Progress) -> str:

@@ -1,6 +1,5 @@
 """Sorting records into those that training can use and those that it leaves out."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from medkey import intake
@@ -8,7 +7,7 @@ from medkey.documents import Document
 from medkey.errors import InputError
 from medkey.evaluation.matching import distinct_keys, match_key
 from medkey.evaluation.report import counted
-from medkey.evaluation.runner import MAX_ERRORS, Source, read_sources
+from medkey.evaluation.sources import MAX_ERRORS, Sources, read_sources
 from medkey.training.trained import Progress
 
 _STAGE = "Reading"
@@ -80,7 +79,7 @@ class RecordCounts:
 
 
 def collect(
-    sources: Source | Iterable[Source],
+    sources: Sources,
     keywords: bool,
     least: int,
     progress: Progress,

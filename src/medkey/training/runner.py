@@ -8,13 +8,13 @@ from typing import Unpack
 from medkey import storage
 from medkey.errors import MedkeyError, UsageError
 from medkey.evaluation.report import counted
+from medkey.evaluation.sources import Sources
 from medkey.methods import AUTO
 from medkey.training import cards
-from medkey.training.course import Options, Prepared, Request
 from medkey.training.learners import ADAPTED, FROM_FEATURES
-from medkey.training.material import Sources
 from medkey.training.progress import checked_progress
 from medkey.training.records import RecordCounts
+from medkey.training.request import Options, Prepared, Request
 from medkey.training.resuming import work_folder
 from medkey.training.tagging.workspace import fingerprint
 from medkey.training.trained import Progress, Trained
@@ -47,7 +47,7 @@ def train(
         work: Where the paper's taggers keep their finished steps, to be reused by a later call.
             By default they are kept in the user's cache, until the model is written.
         progress: Called with a stage's name, the steps done, and their total (0 if unknown).
-        options: See `medkey.training.course.Options`.
+        options: See `medkey.training.request.Options`.
 
     Raises:
         UsageError: An argument is wrong.

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from medkey.errors import UsageError
+from medkey.arguments import check_extra
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,10 +20,7 @@ def literal(name: str) -> str:
 
 def figure_class() -> "type[Figure]":
     """matplotlib's Figure, or else a UsageError that says how to get it."""
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise UsageError(
-            'a plot needs matplotlib: in a clone of medkey, run pip install ".[plot]"'
-        ) from None
+    check_extra("a plot", "plot", "matplotlib")
+    from matplotlib.figure import Figure
+
     return Figure

@@ -6,17 +6,18 @@ from itertools import combinations
 from os import PathLike
 from typing import NamedTuple, Unpack
 
+from medkey.arguments import check_extra, one_or_many, whole_number
 from medkey.errors import InputError, UsageError
-from medkey.evaluation.systems import one_or_many
+from medkey.evaluation.sources import Sources
 from medkey.methods import AUTO, TAGGERS
 from medkey.training import learners
-from medkey.training.course import Options, Prepared, Request, Variant, teaches
+from medkey.training.course import Variant, teaches
 from medkey.training.experiments.results import Contrast, Experiment, Spread, Spreads
 from medkey.training.experiments.splits import Split, Splitter
 from medkey.training.experiments.trials import Outcome, run_trials
 from medkey.training.learners import ADAPTED, FROM_FEATURES
-from medkey.training.material import Sources
 from medkey.training.progress import checked_progress
+from medkey.training.request import Options, Prepared, Request
 from medkey.training.resuming import work_folder
 from medkey.training.tagging.workspace import fingerprint
 from medkey.training.trained import Progress
@@ -55,8 +56,7 @@ def cross_validate(
         UsageError: An argument is wrong.
         InputError: A file cannot be read, or too few records are of use.
     """
-    _check_count("folds", folds, 2)
-    _check_jobs(jobs)
+    folds, jobs = whole_number("folds", folds, 2), _checked_jobs(jobs)
     names = [each for each in one_or_many(methods) if isinstance(each, str)] if methods else []
     if not names:
         raise UsageError("cross-validation needs the names of the methods that it is to train")
@@ -83,10 +83,7 @@ def ablate(
     The systems are "all features", "without embedding" and so on. Each seed draws its own 80/20
     split and starts its own networks. The other arguments are those of `cross_validate`.
     """
-    _check_count("seeds", seeds, 1)
-    _check_jobs(jobs)
-    if seeds > _MOST_SEEDS:
-        raise UsageError(f"seeds is how many to run, at most {_MOST_SEEDS}, not {seeds}")
+    seeds, jobs = whole_number("seeds", seeds, 1, _MOST_SEEDS), _checked_jobs(jobs)
     if method not in FROM_FEATURES:
         raise UsageError(
             f"{method} has no features to leave out: name one of {', '.join(FROM_FEATURES)}"
@@ -180,12 +177,7 @@ def _check_sizes(splits: Sequence[Split], methods: Sequence[str]) -> None:
             )
 
 
-def _check_count(name: str, value: object, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int) or value < least:
-        raise UsageError(f"{name} must be a whole number of at least {least}, not {value!r}")
-
-
-def _check_jobs(jobs: int) -> None:
-    _check_count("jobs", jobs, 1)
-    if jobs > 1:
-        learners.check_modules("training with several jobs", {"joblib": "joblib"})
+def _checked_jobs(jobs: object) -> int:
+    if (count := whole_number("jobs", jobs)) > 1:
+        check_extra("training with several jobs", "train", "joblib")
+    return count

@@ -63,7 +63,7 @@ def _trial(course: Course, variant: Variant, split: Split) -> Outcome:
     method, language = variant.method, course.language
 
     def score() -> Trained:
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        with TemporaryDirectory() as folder:
             if method != "rake":
                 trained = course.learn(split.train, variant, split.seed)
                 storage.save_model(Path(folder), method, trained.parameters, trained.data, "")

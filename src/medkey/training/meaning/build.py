@@ -14,7 +14,7 @@ from medkey.arrays import Integers, totals
 from medkey.documents import Document
 from medkey.meaning import bundled
 from medkey.meaning.terms import CONCEPT_SHIFT, CUED, NO_TYPE, SYNONYM
-from medkey.storage import atomic_file
+from medkey.storage import write_file
 from medkey.text.tokens import tokenize
 from medkey.training.collections import halve
 from medkey.training.meaning import guesser, mentions, tables
@@ -61,12 +61,12 @@ def write_tables(data: Path, sources: Sources) -> dict[str, list[Term]]:
     own, others = tables.without_dropped(own, others, "en")
     by_language = {"en": (own, others), "id": tables.indonesian(senses, [*own, *others])}
     lines = [f"{record.id}\t{record.name}".encode() for record in senses.records]
-    _save("names", np.frombuffer(b"".join(lines), np.uint8))
-    _save("name-bounds", totals(np.array(list(map(len, lines))), np.uint32))
+    _write("names.npy", np.frombuffer(b"".join(lines), np.uint8))
+    _write("name-bounds.npy", totals(np.array(list(map(len, lines))), np.uint32))
     for language, (own, others) in by_language.items():
         keys, meant = tables.table(*tables.without_dropped(own, others, language), language)
-        _save(f"keys-{language}", keys)
-        _save(f"senses-{language}", meant)
+        _write(f"keys-{language}.npy", keys)
+        _write(f"senses-{language}.npy", meant)
         _write(f"wording-{language}.json", json.dumps(tables.wording(language)).encode())
         named = own + others if language == "en" else own
         _write(f"synonyms-{language}.tsv.xz", lzma.compress(_synonyms(named, senses, language)))
@@ -80,10 +80,10 @@ def write_weights(data: Path, terms: dict[str, list[Term]]) -> None:
     for name, types in _ENTITIES.items():
         texts += guesser.labelled(english.usable(name), types)
     abstracts = english.read("../articles/abstracts-train")[:_ABSTRACTS]
-    _save("types-en", _fit(texts, abstracts, terms["en"], 0.3, "en"))
+    _write("types-en.npy", _fit(texts, abstracts, terms["en"], 0.3, "en"))
     texts = list(guesser.labelled(indonesian.gold.posts, _POSTS))
     abstracts, _ = halve(indonesian.read("abstracts"))
-    _save("types-id", _fit(texts, abstracts, terms["id"], 0.5, "id"))
+    _write("types-id.npy", _fit(texts, abstracts, terms["id"], 0.5, "id"))
 
 
 def _fit(
@@ -119,11 +119,5 @@ def _synonyms(terms: Sequence[Term], senses: Senses, language: str) -> bytes:
     return "".join("\t".join(row) + "\n" for row in rows).encode()
 
 
-def _save(name: str, array: NDArray[Any]) -> None:
-    with atomic_file(bundled.FOLDER / f"{name}.npy") as temporary, temporary.open("wb") as file:
-        np.save(file, array)
-
-
-def _write(name: str, content: bytes) -> None:
-    with atomic_file(bundled.FOLDER / name) as temporary:
-        temporary.write_bytes(content)
+def _write(name: str, content: NDArray[Any] | bytes) -> None:
+    write_file(bundled.FOLDER / name, content)

@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from gensim.models import FastText, Word2Vec
-from gensim.models.callbacks import CallbackAny2Vec
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
@@ -150,6 +148,9 @@ def _skip_gram(
     progress: Progress,
 ) -> Floats:
     """The words' vectors, centred, and each of one length that gives its numbers a spread of 1."""
+    from gensim.models import FastText, Word2Vec
+    from gensim.models.callbacks import CallbackAny2Vec
+
     name = dict(zip(words.tolist(), names, strict=True))
     corpus = [[name[form] for form in each.tolist() if form in name] for each in sentences]
 
