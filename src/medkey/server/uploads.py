@@ -35,6 +35,7 @@ MEDIA = {
     "tsv": "text/tab-separated-values",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "ris": "application/x-research-info-systems",
+    "bibtex": "application/x-bibtex",
     "html": "text/html",
     "table": "text/plain",
 }
