@@ -47,12 +47,13 @@ def main(arguments: list[str]) -> None:
     """Hand over to pytest or to medkey, with its exit status."""
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("medkey needs Python 3.11 or newer")
-    program = "medkey"
+    program, options = "medkey", ["-P"]
     if arguments[:1] == ["test"]:
         program, arguments = "pytest", arguments[1:]
+        options += ["-X", "utf8"]  # the tests' own files are UTF-8 on every system
         os.chdir(ROOT)
     set_up(program)
-    command = [str(PYTHON), "-P", "-m", program, *arguments]
+    command = [str(PYTHON), *options, "-m", program, *arguments]
     if os.name == "nt":  # where execv would return to the prompt at once
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
