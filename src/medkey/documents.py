@@ -1,6 +1,8 @@
 """What goes into an extractor."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 MAX_CHARACTERS = 20_000_000
@@ -20,6 +22,7 @@ class Citation(NamedTuple):
         type: A RIS reference type, such as ``JOUR``, ``BOOK``, ``CHAP`` or ``CONF``.
         authors: One name each, as the record writes it.
         pages: One page, or a range such as ``101-109``.
+        rest: All else that the record says, as ``(name, value)``, so that it can be written again.
     """
 
     type: str = ""
@@ -31,6 +34,19 @@ class Citation(NamedTuple):
     doi: str = ""
     pmid: str = ""
     url: str = ""
+    rest: Fields = ()
+
+
+class Entry(NamedTuple):
+    """A piece of a BibTeX file, cut around the value of its entry's ``keywords`` field.
+
+    Attributes:
+        keywords: That value. If it is None the field is missing, and would go between the two.
+    """
+
+    before: str
+    keywords: str | None = None
+    after: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +82,7 @@ class Document:
         citation: For a bibliographic record, or a row with such columns.
         ris: For RIS input, the record's own lines from ``TY`` to ``ER``, each ended by ``"\\n"``.
             The ``ER`` line is added if the file lacks it.
+        bibtex: For BibTeX input, the entry with the text around it; together they are the file.
     """
 
     id: str | None = None
@@ -85,9 +102,14 @@ class Document:
     fields: Fields = field(default=(), compare=False, repr=False)
     citation: Citation | None = field(default=None, compare=False, repr=False)
     ris: str | None = field(default=None, compare=False, repr=False)
+    bibtex: Entry | None = field(default=None, compare=False, repr=False)
     separator: str = field(default="", compare=False, repr=False)
 
     @property
     def text(self) -> str:
         """The title, abstract and body joined by blank lines: the text that spans point into."""
         return SEPARATOR.join(part for part in (self.title, self.abstract, self.body) if part)
+
+    def possible_files(self) -> Iterator[str]:
+        """The ways to read a file's name from `origin`, shortest first; a name may have commas."""
+        return accumulate((self.origin or "").split(", "), "{}, {}".format)

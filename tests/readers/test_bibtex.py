@@ -27,7 +27,7 @@ def test_an_entry(read):
     assert (document.id, document.title, document.year) == ("Lee 2020", 'Ménière in "HIV"', 2020)
     assert document.abstract == "In 50% of cases."
     assert document.keyphrases == ("vertigo", "ear", "hearing loss")
-    assert document.citation == Citation(
+    assert document.citation._replace(rest=()) == Citation(
         "JOUR", ("Lee, Kim", "Tan, A."), "Joints Weekly", pages="1-9", doi="10.1000/a_b"
     )
 

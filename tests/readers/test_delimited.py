@@ -141,9 +141,9 @@ def test_a_line_break_without_quotes_is_mentioned(read):
     ],
 )
 def test_a_question_and_its_details_are_both_read(read, header):
-    cells = [name.upper() for name in header.split(",")]
+    cells = [f"{name}{name}".upper() for name in header.split(",")]
     (row,) = read("a.csv", f"{header}\n{','.join(cells)}\n")
-    assert row.text.split() == [cell for cell in cells if cell != "X"]
+    assert row.text.split() == [cell for cell in cells if cell != "XX"]
 
 
 @pytest.mark.parametrize("other", ["clean_text", "answer", "concepts"])
@@ -167,3 +167,53 @@ def test_the_columns_of_other_tools(read, header, authors):
     (row,) = read("a.csv", f'{header}\n7,Gout,It hurts.,2020,"{authors}"\n')
     assert row == Document("7", "Gout", "It hurts.")
     assert (row.year, row.citation.authors) == (2020, ("Lee, K", "Tan, A"))
+
+
+def test_each_of_several_joined_tables_is_read_by_its_own_header(read):
+    first, second = "id,text,year\n1,Gout,2020\n", "\ufeffJudul,No,Pertanyaan\nAsma,7,Sesak napas\n"
+    with pytest.warns(UserWarning, match="a new header"):
+        found = read("a.csv", (first + second) * 40)
+    assert [row.text for row in found] == ["Gout", "Asma\n\nSesak napas"] * 40
+    assert found[1].fields[1] == ("No", "7")
+
+
+@pytest.mark.filterwarnings("ignore:.*a new header")
+@pytest.mark.parametrize(
+    ("second", "problem"),
+    [
+        ("id,year,cerita\n2,2021,secret", "line 3: no column has a usual name"),
+        ("id;judul;isi\n2;secret;secret", "line 3: a table with another separator"),
+    ],
+)
+def test_a_joined_table_that_cannot_be_read_is_named(read, second, problem):
+    with pytest.raises(InputError, match=problem) as raised:
+        read("a.csv", f"id,text,year\n1,Gout,2020\n{second}\n")
+    assert "secret" not in str(raised.value)
+
+
+def test_a_cell_that_is_also_a_columns_name_makes_no_header(read):
+    assert len(read("a.csv", "text,kind\nGout hurts,question\nIs it gout,question\n")) == 2
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Budi,HIV positif,Jakarta\nAni,Batuk dan demam sejak kemarin,Bogor",
+        "Budi,Sifilis\nAni,Asma",
+        "HIV positif",
+        "Budi,HIV,-\nAni,Asma,31",
+    ],
+)
+def test_a_first_row_that_may_be_a_record_is_not_quoted(read, table):
+    with pytest.raises(InputError, match="add a header row") as raised:
+        read("a.csv", table)
+    assert "HIV" not in str(raised.value)
+    assert "Budi" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "table", ["Nama,Cerita\nAni,Asma", "Umur,Cerita\n31,Asma", "Cerita\nAsma sejak kecil"]
+)
+def test_a_row_that_is_plainly_a_header_is_listed(read, table):
+    with pytest.raises(InputError, match=r"the columns are .*'Cerita'"):
+        read("a.csv", table)

@@ -70,7 +70,7 @@ def test_every_sheet_with_a_text_is_read(read, pack):
     assert [row.origin for row in found] == ["a.xlsx, sheet a, row 6", "a.xlsx, sheet b, row 6"]
     assert [row.fields[-1] for row in found] == [("sheet", "a"), ("sheet", "b")]
     with pytest.raises(InputError, match="the columns are 'Query'"):
-        read("a.xlsx", pack(workbook(notes={1: ["Query"]})))
+        read("a.xlsx", pack(workbook(notes={1: ["Query"], 2: ["gout or urate"]})))
 
 
 def test_a_small_workbook_that_would_fill_the_memory(read, pack, monkeypatch):

@@ -62,7 +62,7 @@ def test_medline(read):
     article, book = read("a.nbib", MEDLINE + "\nPMID- 13\nBTI - On gout\n")
     assert (article.id, article.title, article.year) == ("12", "Gout in the young.", 2019)
     assert (article.abstract, article.keyphrases) == ("AIM: To treat IL- 6.", ("gout",))
-    assert article.citation == Citation(
+    assert article.citation._replace(rest=()) == Citation(
         "JOUR", ("Lee, Kim",), "Joints", "3", "4", "10-9", "10.1000/x", "12"
     )
     assert (book.title, book.citation.type) == ("On gout", "BOOK")
@@ -108,7 +108,7 @@ def test_written_records_are_read_back(read, name, record, indent, records, gap,
 def test_ris_says_where_a_record_was_published(read):
     tags = "A1  - Lee, K\nA1  - Tan, A\nJO  - J\nJF  - Joints\nVL  - 3\nSP  - 1\nEP  - 9"
     (record,) = read("a.ris", f"TY  - CHAP\n{tags}\nDO  - 10.1000/x\nER  - \n")
-    assert record.citation == Citation(
+    assert record.citation._replace(rest=()) == Citation(
         "CHAP", ("Lee, K", "Tan, A"), "Joints", "3", "", "1-9", "10.1000/x"
     )
 

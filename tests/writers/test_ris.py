@@ -85,3 +85,22 @@ def test_a_real_export_keeps_everything_and_gains_nothing_twice(shared, name, tm
         assert (notes, added[:8]) == (old.pop("notes", []), "medkey: ")
         assert (new, keywords[: len(kept)]) == (old, kept)
         assert len(keywords) > len(kept)
+
+
+def test_other_hyphens_or_a_plural_make_no_new_keyword(result):
+    record = "TY  - JOUR\nKW  - Beta blocker\nKW  - CD4\nER  - \n"
+    assert written(result("beta-blockers", "CD4-", ris=record)).count("KW") == 3
+
+
+def test_nothing_of_a_table_row_is_lost(tmp_path):
+    (path := tmp_path / "a.csv").write_text(
+        "Authors,Title,Year,Abstract,Index Keywords,ISSN,Affiliations,Cited by,Document Type\n"
+        '"Tan AB, van Dijk J.C.",Gout,2020,Urate rose. © 2020 A Press,a; b,1234,A Clinic,7,Review',
+        encoding="utf-8",
+    )
+    (document,) = medkey.read(path)
+    (entry,) = rispy.loads(written(medkey.Result((), "en", "article", document=document)))
+    assert entry["authors"] == ["Tan, A.B.", "van Dijk, J.C."]
+    assert (entry["keywords"], entry["issn"]) == (["a", "b"], "1234")
+    assert (entry["author_address"], entry["type_of_work"]) == ("A Clinic", "Review")
+    assert entry["notes"] == ["Cited by: 7 | Copyright: © 2020 A Press"]

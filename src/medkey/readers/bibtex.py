@@ -4,10 +4,12 @@ bibtexparser holds the whole file in memory, and rejects entries of Scopus that 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import BinaryIO
 
-from medkey.documents import Document
+from medkey.documents import Document, Entry, Span
 from medkey.errors import InputError
 from medkey.readers.citations import document_of
 from medkey.readers.decoding import MAX_LINE, lines_of, too_long
@@ -46,14 +48,39 @@ _ROLES = {
 
 
 def read_bibtex(stream: BinaryIO, name: str) -> Iterator[Document]:
-    """A Document for each entry, whose id is the entry's key."""
+    """A Document for each entry, whose id is the entry's key.
+
+    What stands between entries, such as strings and comments, goes with the entry before it.
+    """
+    last, between, size = None, [], 0
+    for piece in _pieces(stream, name):
+        if isinstance(piece, str):
+            between.append(piece)
+            if (size := size + len(piece)) > MAX_LINE:
+                raise too_long(name, "text between two entries")
+            continue
+        if last is None:
+            opening = "".join(between)
+            piece = piece[0], piece[1]._replace(before=opening + piece[1].before)
+        else:
+            yield _followed(*last, between)
+        last, between, size = piece, [], 0
+    if last is not None:
+        yield _followed(*last, between)
+    elif (text := "".join(between)).strip() and not _ENTRY.search(text):
+        raise InputError(f"{name}: no line begins a BibTeX entry, such as @article")
+
+
+def _followed(make: Callable[..., Document], entry: Entry, between: list[str]) -> Document:
+    return make(bibtex=entry._replace(after="".join([entry.after, *between])))
+
+
+def _pieces(stream: BinaryIO, name: str) -> Iterator[str | tuple[Callable[..., Document], Entry]]:
+    """The whole file: each entry with what makes its Document, and the text that is no entry."""
     strings: dict[str, str] = {}
-    has_entries = has_text = False
     for number, chunk in _chunks(stream, name):
-        has_text = has_text or bool(chunk.strip())
-        position = counted = 0
+        position = counted = given = 0
         while entry := _ENTRY.search(chunk, position):
-            has_entries = True
             number, counted = number + chunk.count("\n", counted, entry.start()), entry.start()
             kind, position, origin = entry[1].lower(), entry.end(), f"{name}, line {number}"
             if kind in ("comment", "preamble"):
@@ -61,16 +88,21 @@ def read_bibtex(stream: BinaryIO, name: str) -> Iterator[Document]:
             key = None if kind == "string" else _KEY.match(chunk, position)
             identifier = (key[1].strip() if key else "") or None
             try:
-                fields, position = _fields(chunk, key.end() if key else position, strings)
+                fields, (start, end), position = _fields(
+                    chunk, key.end() if key else position, strings
+                )
             except InputError as error:
-                yield broken(origin, str(error), identifier)
+                failed = partial(replace, broken(origin, str(error), identifier))
+                yield failed, Entry(chunk[given:])
+                given = len(chunk)
                 break
             if kind == "string":
                 strings.update((short, value[:_MAX_STRING]) for short, value in fields.items())
-            else:
-                yield _document(kind, identifier, fields, origin)
-    if has_text and not has_entries:
-        raise InputError(f"{name}: no line begins a BibTeX entry, such as @article")
+                continue
+            own = Entry(chunk[given:start], fields.get("keywords"), chunk[end:position])
+            yield partial(_document, kind, identifier, fields, origin), own
+            given = position
+        yield chunk[given:]
 
 
 def _chunks(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
@@ -87,16 +119,21 @@ def _chunks(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
     yield first, "".join(lines)
 
 
-def _fields(text: str, position: int, strings: dict[str, str]) -> tuple[dict[str, str], int]:
+def _fields(text: str, position: int, strings: dict[str, str]) -> tuple[dict[str, str], Span, int]:
+    """The fields; where the value of ``keywords`` stands, or the last field ends; and the end."""
     fields: dict[str, str] = {}
+    place = None
     while field := _FIELD.match(text, position):
-        value, position = field[2], field.end()
+        name, value, position = field[1].strip().lower(), field[2], field.end()
+        start = position if value is None else field.start(2) - 1
         if value is None:
             value, position = _value(text, position, strings)
-        fields.setdefault(field[1].strip().lower(), value)
+        if name == "keywords" and place is None:
+            place = start, position
+        fields.setdefault(name, value)
     if not (end := _END.match(text, position)):
         raise InputError("the entry's braces or quotes do not match, or it is cut short")
-    return fields, end.end()
+    return fields, place or (position, position), end.end()
 
 
 def _value(text: str, position: int, strings: dict[str, str]) -> tuple[str, int]:
@@ -124,12 +161,15 @@ def _closing(text: str, start: int) -> int:
     return len(text)
 
 
-def _document(kind: str, key: str | None, fields: dict[str, str], origin: str) -> Document:
-    values = {"id": key or "", "type": kind}
+def _document(
+    kind: str, key: str | None, fields: dict[str, str], origin: str, bibtex: Entry
+) -> Document:
+    values, rest = {"id": key or "", "type": kind}, dict(fields)
     for field, role in _ROLES.items():
         if field in fields and not values.get(role):
-            values[role] = plain_latex(fields[field])
+            values[role] = plain_latex(rest.pop(field))
     for field in ("doi", "url"):
-        values[field] = fields.get(field, "").replace("\\", "").strip("{} \n")
-    authors = _AND.split(plain_latex(fields["author"])) if fields.get("author") else ()
-    return document_of(values, origin, authors)
+        values[field] = rest.pop(field, "").replace("\\", "").strip("{} \n")
+    authors = _AND.split(names) if (names := plain_latex(rest.pop("author", ""))) else ()
+    others = tuple((field, plain_latex(value)) for field, value in rest.items())
+    return document_of(values, origin, authors, rest=others, bibtex=bibtex)

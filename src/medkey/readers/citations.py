@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from medkey.documents import Citation, Document
+from medkey.documents import Citation, Document, Entry, Fields
 from medkey.readers import keywords
 from medkey.readers.markup import plain, without_notices
 
@@ -29,24 +29,31 @@ def document_of(
     origin: str,
     authors: Sequence[str] = (),
     listed: Sequence[str] = (),
+    rest: Fields = (),
     ris: str | None = None,
+    bibtex: Entry | None = None,
 ) -> Document:
     """The record's Document. Its keywords are those `listed`, or else split from one string."""
-    phrases = map(plain, listed) if listed else keywords.split(plain(values.get("keywords", "")))
-    citation = citation_of(values, authors)
+    line, whole = plain(values.get("keywords", "")), plain(values.get("abstract", ""))
+    phrases = map(plain, listed) if listed else keywords.split(line, has_headings=ris is not None)
+    abstract = without_notices(whole)
+    citation = citation_of(values, authors, rest + notice(whole, abstract))
     return Document(
         id=values.get("id") or citation.pmid or citation.doi or None,
         title=plain(values.get("title", "")),
-        abstract=without_notices(plain(values.get("abstract", ""))),
+        abstract=abstract,
         keyphrases=tuple(filter(None, [phrase.lstrip("*") for phrase in phrases])),
         origin=origin,
         year=year_of(values.get("year", "")),
         citation=citation,
         ris=ris,
+        bibtex=bibtex,
     )
 
 
-def citation_of(values: Mapping[str, str], authors: Sequence[str] = ()) -> Citation:
+def citation_of(
+    values: Mapping[str, str], authors: Sequence[str] = (), rest: Fields = ()
+) -> Citation:
     """Where the record was published. Its authors are those given, or else split from a string."""
     get = values.get
     pages, last, pmid, journal = get("pages", ""), get("last_page"), get("pmid", ""), get("journal")
@@ -62,7 +69,13 @@ def citation_of(values: Mapping[str, str], authors: Sequence[str] = ()) -> Citat
         doi[0] if doi else "",
         pmid if pmid.isdigit() else "",
         get("url", ""),
+        rest,
     )
+
+
+def notice(whole: str, abstract: str) -> Fields:
+    """What was cut from an abstract, as a field of `Citation.rest`."""
+    return () if len(whole) == len(abstract) else (("Copyright", whole.replace(abstract, " ", 1)),)
 
 
 def year_of(date: str) -> int | None:

@@ -65,6 +65,8 @@ _RANKED = {
 }
 _SPELLED_OUT = {tag.lower(): _NAMES[role].split()[0] for tag, role in WEB_OF_SCIENCE.items()}
 _SPELLED_OUT |= {"ui": "accessionnumber", "kw": "keywords", "yr": "year", "do": "doi"}  # Ovid
+_NO_CELL = {"no", "nomor", "name", "nama", "user", "username", "id", "date", "tanggal", "year"}
+"""Names of columns that a record's cell would hardly be."""
 _NUMERIC = re.compile(r"\d[\d\s:/.,TZ+-]*")
 _DETAILS = ("description", "deskripsi", "detail", "details")
 _PUNCTUATION = re.compile(r"[\W_]+")
@@ -107,12 +109,14 @@ class Layout(NamedTuple):
         roles: For each role that is present, its columns. The first that is filled in counts.
         joined: The roles all of whose columns count: each of the text's, if the user named them.
         missing: The names that the user gave and the record lacks.
+        rest: The columns that say more than a Document and its Citation otherwise hold.
     """
 
     names: tuple[str, ...]
     roles: dict[str, list[int]]
     joined: tuple[str, ...]
     missing: tuple[str, ...]
+    rest: tuple[int, ...]
 
     @property
     def has_text(self) -> bool:
@@ -123,26 +127,41 @@ class Layout(NamedTuple):
         """The columns that may be read as text."""
         return [index for role in TEXT_ROLES for index in self.roles.get(role, ())]
 
-    def check(self, noun: str) -> None:
+    def check(self, noun: str, below: Sequence[Sequence[object]] = ()) -> None:
         """Raise an InputError that lists the columns, unless all that is needed is there."""
         if self.missing:
-            raise InputError(f'no {noun} is named "{self.missing[0]}"; {self.listing(noun)}')
+            raise InputError(f'no {noun} is named "{self.missing[0]}"; {self.listing(noun, below)}')
         if not self.has_text:
             raise InputError(
                 f"no {noun} has a usual name for a text, such as title, abstract or text; "
-                f"{self.listing(noun)}; name the text's with --text-column"
+                f"{self.listing(noun, below)}; name the text's with --text-column"
             )
 
-    def listing(self, noun: str) -> str:
-        """The names for a message; none if they look like a record, which is never quoted."""
+    def listing(self, noun: str, below: Sequence[Sequence[object]] = ()) -> str:
+        """The names for a message; none if they may be a record, which is never quoted."""
         names = [name.strip() for name in self.names if name.strip()]
         shown = [repr(name) for name in names if _is_name(name)]
-        others = len(names) - len(shown)
-        has_values = others or any(map(_NUMERIC.fullmatch, names))
-        if not shown or (noun == "column" and has_values and set(self.roles) <= set(TEXT_ROLES)):
+        if not shown or (noun == "column" and not self._is_surely_a_header(below)):
             return f"the {noun}s' names look like a record; if they are one, add a header row"
+        others = len(names) - len(shown)
         more = f" and {others} whose names are too like a text to repeat" if others else ""
         return f"the {noun}s are {', '.join(shown)}{more}"
+
+    def _is_surely_a_header(self, below: Sequence[Sequence[object]]) -> bool:
+        """Whether the names are usual ones, or one is of another kind than all the cells below."""
+        if len(self.roles) > 1:
+            return True
+        if not all(_is_name(name) and not _NUMERIC.fullmatch(name) for name in self.names):
+            return not self.roles.keys() <= set(TEXT_ROLES)
+        if any(key_of(name) in _NO_CELL for name in self.names):
+            return True
+        for index, name in enumerate(self.names):
+            cells = [str(cell) for row in below for cell in row[index : index + 1] if cell != ""]
+            is_over_numbers = any(map(str.isalpha, name)) and all(map(_NUMERIC.fullmatch, cells))
+            is_over_prose = len(name.split()) == 1 and all(c.count(" ") > 1 for c in cells)
+            if cells and (is_over_numbers or is_over_prose):
+                return True
+        return False
 
     def overlooked(self, rows: Sequence[Sequence[object]]) -> str | None:
         """How a message calls an unread column of prose beside a lone title or a shorter text."""
@@ -173,12 +192,30 @@ def layout_of(names: tuple[str, ...], columns: Columns = USUAL) -> Layout:
     if columns.id and (index := found[columns.id]) is not None:
         roles["id"] = [index]
     missing = tuple(name for name, index in found.items() if index is None)
-    return Layout(names, roles, TEXT_ROLES if columns.text else joined, missing)
+    held = {indices[0] for role, indices in roles.items() if role not in ("type", "year")}
+    rest = tuple(index for index in range(len(names)) if index not in held)
+    return Layout(names, roles, TEXT_ROLES if columns.text else joined, missing, rest)
+
+
+def is_header(cells: Sequence[object], after: Layout) -> bool:
+    """Whether a row is the header of another table, where files were joined."""
+    for cell in cells:  # nearly every row is settled by one of its first cells
+        if not isinstance(cell, str) or len(cell) > _NAME_LENGTH or _NUMERIC.fullmatch(cell):
+            return False
+    earlier = _keys(after.names)
+    keys = {key_of(str(cell)) for cell in cells}
+    known = sum(key in _RANKED or key in _NO_CELL or key in earlier for key in keys)
+    return known > 3 or (known > 1 and 2 * known >= len(keys))
 
 
 def key_of(name: str) -> str:
     """A column's name as it is compared."""
     return _PUNCTUATION.sub("", name[: 2 * _NAME_LENGTH].lower())
+
+
+@lru_cache(maxsize=8)
+def _keys(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(filter(None, map(key_of, names)))
 
 
 def _position(name: str, names: tuple[str, ...], keys: list[str]) -> int | None:

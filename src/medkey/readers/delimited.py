@@ -34,7 +34,7 @@ def read_delimited(stream: BinaryIO, name: str, columns: Columns = USUAL) -> Ite
     separator, header, head = _dialect(start, columns)
     if not head and not any(map(str.strip, lines)):
         return
-    tables.check(header, head, name)
+    tables.check(header.layout, head[header.position + 1 :], name)
     skipped = head[header.position].number - 1
     rest = islice(chain(start, lines), skipped, None)
     names = header.layout.names

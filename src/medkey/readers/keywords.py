@@ -3,22 +3,21 @@
 import re
 
 _SEPARATOR = re.compile(r"[;|\n·•]")
-_COMMA = re.compile(r"(?!(?<=\d),\d|(?<=\b[A-Z]),[A-Z]['′]?-),(?![^()]{0,80}\))")
-"""Not that of "1,25-dihydroxyvitamin D" or "N,N-dimethyl", nor one in brackets."""
+_COMMA = re.compile(
+    r"(?!(?<=\d),\d|(?<=\b[A-Z]),[A-Z]['′]?-),(?![^()]{0,80}\)| [Tt]ype [\dIV]+\b(?! \w))"
+)
+"""Not that of "1,25-dihydroxyvitamin D", "N,N-dimethyl" or "Diabetes, Type 2", nor in brackets."""
 
 
-def split(line: str, has_headings: bool = True) -> tuple[str, ...]:
+def split(line: str, has_headings: bool = False) -> tuple[str, ...]:
     """The keywords between semicolons or the like, or else between commas.
 
-    In a database, two capitalised parts are one inverted heading: "Diabetes Mellitus, Type 2".
+    Args:
+        has_headings: Whether two capitalised parts are one inverted heading: "Child, Preschool".
     """
-    parts = _SEPARATOR.split(line)
-    if len(parts) == 1:
-        parts = _COMMA.split(line)
-        if (
-            has_headings
-            and len(parts) == 2
-            and all(part.strip(" *")[:2].istitle() for part in parts)
-        ):
-            parts = [line]
+    parts = _SEPARATOR.split(line.strip().strip(";"))
+    if len(parts) == 1 and "," in line:
+        pieces = _COMMA.split(parts[0])
+        is_heading = len(pieces) == 2 and all(piece.strip(" *")[:2].istitle() for piece in pieces)
+        parts = parts if has_headings and is_heading else pieces
     return tuple(filter(None, map(str.strip, parts)))

@@ -66,7 +66,7 @@ def document_of(blocks: list[Block], origin: str, title: str = "") -> Document:
             line, blocks[index] = block.text[label.end() :], Block("", block.level)
             if not line and _is_short_paragraph(following := blocks[index + 1 : index + 2]):
                 line, blocks[index + 1] = following[0].text, Block("")
-            phrases = phrases or keywords.split(line.rstrip(". "), has_headings=False)
+            phrases = phrases or keywords.split(line.rstrip(". "))
     if not end:
         start = end = next((i for i, b in enumerate(blocks) if b.level or _is_prose(b.text)), 0)
     if start < end and not blocks[start].text.lower().startswith("summary"):
@@ -172,7 +172,7 @@ def _abstract(blocks: list[Block]) -> Iterator[str]:
     for index, (text, level, _) in enumerate(blocks):
         if not index and (label := labels.ABSTRACT.match(text)):
             text = text[label.end() :]
-        if text and not NOTICE.match(text):
+        if text and not re.match(NOTICE, text):
             is_heading = level or labels.ABSTRACT_PART.fullmatch(text)
             yield one_line(text).rstrip(":. ") + ":" if is_heading else one_line(text)
 
@@ -211,5 +211,5 @@ def _is_note(text: str) -> bool:
         _HANDLE.fullmatch(text)
         or (label and ":" in label[0])
         or labels.CAPTION.match(text)
-        or (len(text) < _NOTE_LENGTH and NOTICE.match(text))
+        or (len(text) < _NOTE_LENGTH and re.match(NOTICE, text))
     )

@@ -7,7 +7,7 @@ from medkey.documents import SEPARATOR, Document, Fields
 from medkey.errors import InputError
 from medkey.intake import is_missing
 from medkey.readers import annotations, keywords
-from medkey.readers.citations import citation_of, year_of
+from medkey.readers.citations import citation_of, notice, year_of
 from medkey.readers.columns import TEXT_ROLES, USUAL, Columns, Layout, layout_of
 from medkey.readers.markup import is_html, plain, without_notices
 
@@ -23,7 +23,7 @@ def from_row(
     title, abstract, body = [plain(values.get(role, "")) for role in TEXT_ROLES]
     phrases = keywords.split(plain(values["keywords"])) if "keywords" in values else ()
     texts = title, without_notices(abstract), body
-    return _document(values, texts, phrases, origin, fields, separator)
+    return _document(values, texts, phrases, origin, fields, layout, abstract, separator)
 
 
 def from_record(record: Mapping[str, object], origin: str, columns: Columns = USUAL) -> Document:
@@ -47,11 +47,12 @@ def from_record(record: Mapping[str, object], origin: str, columns: Columns = US
         phrases = _keyphrases(_filled(cells, layout, "keywords"))
     except InputError as error:
         return broken(origin, str(error), values.get("id"), fields)
+    whole = abstract
     if not is_labelled:  # offsets into the strings as they are must stay true
-        title, abstract = plain(title), without_notices(plain(abstract))
+        title, abstract = plain(title), without_notices(whole := plain(abstract))
         own = body is labels.get("text") or body is labels.get("body")
         body = body if own and not is_html(body) else plain(body)
-    document = _document(values, (title, abstract, body), phrases, origin, fields)
+    document = _document(values, (title, abstract, body), phrases, origin, fields, layout, whole)
     if annotations.NAMES.isdisjoint(labels):
         return document
     return annotations.annotated(document, labels)
@@ -70,9 +71,15 @@ def _document(
     phrases: tuple[str, ...],
     origin: str,
     fields: Fields,
+    layout: Layout,
+    whole_abstract: str,
     separator: str = "",
 ) -> Document:
-    citation = None if _BIBLIOGRAPHIC.isdisjoint(values) else citation_of(values)
+    citation = None
+    if not _BIBLIOGRAPHIC.isdisjoint(values):
+        unnamed = [("", cell) for _, cell in fields[len(layout.names) :]]  # they may have shifted
+        rest = (*[fields[index] for index in layout.rest], *unnamed)
+        citation = citation_of(values, (), rest + notice(whole_abstract, texts[1]))
     identifier = values.get("id") or (citation and (citation.pmid or citation.doi))
     year = _year(values["year"]) if "year" in values else None
     return Document(
@@ -143,6 +150,8 @@ def _keyphrases(filled: list[object]) -> tuple[str, ...]:
     if isinstance(entries, list):
         texts = [entry.get("text") if isinstance(entry, dict) else entry for entry in entries]
         phrases = [text.strip() for text in texts if isinstance(text, str)]
+        if len(phrases) == len(texts) == 1 and len(listed := keywords.split(phrases[0])) > 2:
+            return listed
         if len(phrases) == len(texts):
             return tuple(filter(None, phrases))
     raise InputError('"keyphrases" must be a list of strings, or one string with semicolons')

@@ -1,20 +1,22 @@
 """Rows of cells, from CSV or a spreadsheet, as Documents."""
 
+import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from medkey.documents import Document
 from medkey.errors import InputError
-from medkey.readers.columns import Columns, Layout, layout_of
+from medkey.readers.columns import Columns, Layout, is_header, layout_of
 from medkey.readers.records import broken, from_row
 
 HEAD_ROWS = 30
 """How many rows that are not blank are searched for the header."""
 
 _NAME_LENGTH = 120
+_SEPARATORS = re.compile(r"[,;|\t](?! )")
 
 
 class Row(NamedTuple):
@@ -54,37 +56,58 @@ def find_header(head: Sequence[Row], columns: Columns) -> Header:
     return best
 
 
-def check(header: Header, head: Sequence[Row], name: str) -> None:
+def check(layout: Layout, first_rows: Sequence[Row], name: str) -> None:
     """Raise an InputError that lists the columns, if it is unclear which hold the text."""
-    layout = header.layout
+    below = [row.cells for row in first_rows]
     try:
-        layout.check("column")
+        layout.check("column", below)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    below = [row.cells for row in head[header.position + 1 :]]
     if 0 in layout.texts and len(layout_of(tuple(str(row[0]) for row in below)).roles) > 2:
         raise InputError(f"{name}: each field has a row; export it with the fields in columns")
     if other := layout.overlooked(below):
         raise InputError(
             f"{name}: it is unclear whether {other} belongs to the text; "
-            f"{layout.listing('column')}; name each of the text's with --text-column"
+            f"{layout.listing('column', below)}; name each of the text's with --text-column"
         )
 
 
 def documents_of(
     rows: Iterable[Row], layout: Layout, columns: Columns, place: str, separator: str = ""
 ) -> Iterator[Document]:
-    """A Document for each row below the header. Its origin is `place` and the row's number."""
+    """A Document for each row below the header. Its origin is `place` and the row's number.
+
+    Where files were joined, each header rules the rows below it.
+    """
+    unread = below = iter(rows)
+    while header := (yield from _up_to_a_header(below, layout, columns, place, separator)):
+        origin = f"{place} {header.number}"
+        if len(header.cells) == 1:
+            raise InputError(f"{origin}: a table with another separator begins; save it apart")
+        warnings.warn(f"{origin}: a new header, by which the rows below are read", stacklevel=2)
+        layout = layout_of(tuple(map(str, header.cells)), columns)
+        check(layout, head := list(islice(below, HEAD_ROWS)), origin)
+        below = chain(head, unread)
+
+
+def _up_to_a_header(
+    rows: Iterator[Row], layout: Layout, columns: Columns, place: str, separator: str
+) -> Generator[Document, None, Row | None]:
     names, width, texts = layout.names, len(layout.names), layout.texts
     # A row with too many cells has shifted somewhere, so what stands after its text is not trusted.
     shifted = layout_of(names[: max(texts + layout.roles.get("keywords", [])[:1]) + 1], columns)
     # A line break in a text without quotes leaves a row that stops at the text, or before it.
     least = min(max(texts) + 2, max(index for index, name in enumerate(names, 1) if name.strip()))
     doubts = {"more": "the separator", "fewer": "a line break"}
-    for number, cells, problem in rows:
+    for row in rows:
+        number, cells, problem = row
         origin = f"{place} {number}"
         if cells[0] == names[0] and tuple(cells) == names:  # joined files repeat their header
             continue
+        if is_header(
+            _SEPARATORS.split(str(cells[0])) if len(cells) == 1 < width else cells, layout
+        ):
+            return row
         if separator and len(cells) > width and not problem:
             cells = _rejoined(cells, layout, max(texts), separator)
         fields = tuple(zip_longest(names, cells, fillvalue=""))
@@ -100,6 +123,7 @@ def documents_of(
             )
         padded = [*cells, *[""] * (width - len(cells))]
         yield from_row(padded, shifted if is_long else layout, origin, fields, separator)
+    return None
 
 
 def _rejoined(

@@ -6,10 +6,10 @@ position nor its lines, and rispy holds the whole file in memory.
 
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import BinaryIO, NamedTuple
 
-from medkey.documents import Document
+from medkey.documents import Document, Fields
 from medkey.errors import InputError
 from medkey.readers.citations import document_of
 from medkey.readers.columns import WEB_OF_SCIENCE
@@ -58,6 +58,14 @@ class _Record(NamedTuple):
                 values[role] = _line(value)
         return values
 
+    def rest(self, held: Container[str], names: Mapping[str, str]) -> Fields:
+        """The values of the tags that are not `held`, under the `names` of those that have one."""
+        return tuple(
+            (names.get(tag, tag), "; ".join(values))
+            for tag, values in self.tags.items()
+            if tag not in held
+        )
+
 
 _RIS = _Dialect(
     "RIS",
@@ -98,6 +106,12 @@ _RIS_ROLES = _roles(
 _MEDLINE_ROLES = _roles(
     pmid="PMID", title="TI BTI TT", year="DP", journal="JT TA", volume="VI", issue="IP", pages="PG"
 )
+_RIS_NAMES = _roles(affiliations="AD", issn="SN", language="LA", publisher="PB")
+_MEDLINE_NAMES = _roles(affiliations="AD", issn="IS", language="LA", publisher="PB", mesh="MH")
+_WOS_NAMES = _roles(affiliations="C1", issn="SN", language="LA", publisher="PU", keywords_plus="ID")
+_RIS_HELD = {"TY", "ID", "TI", "AU", "AB", "KW", "PY", "VL", "IS", "SP", "EP", "DO", "UR", "ER"}
+_MEDLINE_HELD = {"PMID", "TI", "AB", "OT", "FAU", "AU", "VI", "IP", "PG"}
+_WOS_HELD = {*WEB_OF_SCIENCE, "AF", "ER"} - {"DT"}
 
 
 def read_ris(stream: BinaryIO, name: str) -> Iterator[Document]:
@@ -111,7 +125,8 @@ def read_ris(stream: BinaryIO, name: str) -> Iterator[Document]:
         values["keywords"] = "\n".join(record.first("KW"))
         values["ris_type"] = "".join(record.first("TY")).partition("\n")[0]
         authors = "\n".join(record.first("AU", "A1")).splitlines()
-        yield document_of(values, record.origin, authors, ris=lines)
+        rest = record.rest(_RIS_HELD, _RIS_NAMES)
+        yield document_of(values, record.origin, authors, rest=rest, ris=lines)
 
 
 def read_medline(stream: BinaryIO, name: str) -> Iterator[Document]:
@@ -126,14 +141,19 @@ def read_medline(stream: BinaryIO, name: str) -> Iterator[Document]:
             values["type"] = "chapter" if is_chapter else "book"
             values["journal"] = _line(book[0]) if is_chapter else ""
         authors = list(map(_line, record.first("FAU", "AU", "CN")))
-        yield document_of(values, record.origin, authors, list(map(_line, record.first("OT"))))
+        listed, rest = (
+            list(map(_line, record.first("OT"))),
+            record.rest(_MEDLINE_HELD, _MEDLINE_NAMES),
+        )
+        yield document_of(values, record.origin, authors, listed, rest)
 
 
 def read_wos(stream: BinaryIO, name: str) -> Iterator[Document]:
     """A Document for each record. Its keyphrases are the authors' (DE), not Keywords Plus."""
     for record in _records(stream, name, _WOS):
         authors = "\n".join(record.first("AF", "AU")).splitlines()
-        yield document_of(record.by_role(WEB_OF_SCIENCE), record.origin, authors)
+        rest = record.rest(_WOS_HELD, _WOS_NAMES)
+        yield document_of(record.by_role(WEB_OF_SCIENCE), record.origin, authors, rest=rest)
 
 
 def _records(stream: BinaryIO, name: str, dialect: _Dialect) -> Iterator[_Record]:
@@ -201,6 +221,8 @@ def _line(value: str) -> str:
 
 def _abstract(values: list[str]) -> str:
     """The paragraphs up to the first copyright notice, after which a translation may follow."""
+    if len(values) == 1:
+        return _line(values[0])
     paragraphs = []
     for value in map(_line, dict.fromkeys(values)):
         paragraphs.append(without_notices(value))

@@ -39,7 +39,7 @@ def documents_of(parts: dict[str, bytes], name: str, columns: Columns) -> Iterat
             continue
         header = tables.find_header(head, columns)
         try:
-            tables.check(header, head, place)
+            tables.check(header.layout, head[header.position + 1 :], place)
         except InputError as error:
             unclear += [error] * is_visible
             continue

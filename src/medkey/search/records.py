@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 from functools import lru_cache
-from itertools import accumulate
 from typing import NamedTuple
 
 from medkey.documents import Document
@@ -86,7 +85,7 @@ class Recorder:
         """The source and id. A reader's "posts.csv, line 7" is no id: rows move."""
         origin = document.origin or ""
         identifier = "" if document.id is None else str(document.id)
-        names = accumulate(origin.split(", "), "{}, {}".format)
+        names = document.possible_files()
         name = next(filter(self._real_file, names), origin.partition(", ")[0])
         source, place = self._real_file(name), origin[len(name) :]
         file = os.path.basename(name)  # noqa: PTH119

@@ -38,6 +38,7 @@ FORMATS = {
     "tsv": Format("delimited", (".tsv", ".tab"), has_rows=True),
     "xlsx": Format("xlsx", (".xlsx",), has_rows=True, binary=True),
     "ris": Format("ris", (".ris",)),
+    "bibtex": Format("bibtex", (".bib", ".bibtex")),
     "html": Format("html", (".html", ".htm")),
 }
 
@@ -52,8 +53,8 @@ def write(
     """Write Results to a file, which replaces `path` only once it is complete.
 
     Args:
-        format: "table", "jsonl", "csv", "tsv", "xlsx", "ris" or "html". By default, what the
-            extension of `path` says.
+        format: "table", "jsonl", "csv", "tsv", "xlsx", "ris", "bibtex" or "html". By default, what
+            the extension of `path` says.
         per_keyphrase: For CSV, TSV and XLSX, a row for each keyphrase and not for each document.
 
     Raises:

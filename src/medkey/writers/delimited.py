@@ -33,9 +33,13 @@ def write_rows(rows: Iterable[Row], stream: BinaryIO, delimiter: str) -> None:
     writer = csv.writer(guard, delimiter=delimiter)
     number = longest = 0
     for row in rows:
-        cells = [_text(cell, delimiter) for cell in row]
+        cells = ["" if cell == "" else _text(cell, delimiter) for cell in row]
         writer.writerow(cells)
-        number, longest = number + 1, max(longest, _excel_length(cells))
+        number += 1
+        if 2 * max(map(len, cells)) > EXCEL_CHARACTERS:
+            longest = max(
+                longest, *(len(cell.encode("utf-16-le", "replace")) // 2 for cell in cells)
+            )
     if number > EXCEL_ROWS or longest > EXCEL_CHARACTERS:
         warnings.warn(
             f"the output is complete, but Excel cuts it at {EXCEL_ROWS:,} rows and at "
@@ -45,12 +49,6 @@ def write_rows(rows: Iterable[Row], stream: BinaryIO, delimiter: str) -> None:
 
 
 write_tsv = partial(write_csv, delimiter="\t")
-
-
-def _excel_length(cells: list[str]) -> int:
-    """The length of the longest cell as Excel counts it, or 0 if none is near the limit."""
-    near = (cell for cell in cells if 2 * len(cell) > EXCEL_CHARACTERS)
-    return max((len(cell.encode("utf-16-le", "replace")) // 2 for cell in near), default=0)
 
 
 def _text(cell: Cell, delimiter: str) -> str:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import accumulate
 from pathlib import Path
 from typing import BinaryIO
 
@@ -44,14 +43,13 @@ def open_file(path: Path) -> Iterator[BinaryIO]:
 
 
 def not_read_from(path: Path, results: Iterable[Result]) -> Iterator[Result]:
-    """`results`, as long as no document's origin (a file, then a position) is in `path`."""
+    """`results`, as long as no document's origin is in `path`."""
 
     @lru_cache(maxsize=8)
     def is_path(name: str) -> bool:
         return os.path.isfile(name) and path.samefile(name)  # noqa: PTH113
 
     for result in results:
-        origin = (result.document and result.document.origin) or ""
-        if any(map(is_path, accumulate(origin.split(", "), "{}, {}".format))):
+        if result.document and any(map(is_path, result.document.possible_files())):
             raise UsageError(ALSO_AN_INPUT.format(path))
         yield result

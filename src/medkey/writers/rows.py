@@ -45,6 +45,7 @@ _LISTS: dict[str, Callable[[Keyphrase], str]] = {
 """The columns of a document's row, each with an item for every keyphrase."""
 
 _OUTCOME = ("language", "method", "error")
+_as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def per_keyphrase(results: Iterable[Result]) -> Generator[Row, None, None]:
@@ -127,6 +128,7 @@ def _fields(result: Result, number: int) -> Fields:
         fields["text"] = document.body
     if citation := document.citation:
         fields |= citation._asdict() | {"authors": "; ".join(citation.authors)}
+        del fields["rest"]
     return tuple(fields.items())
 
 
@@ -142,5 +144,5 @@ def _cell(value: object) -> Cell:
     if isinstance(value, Cell):
         return value
     if isinstance(value, list | tuple | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
+        return _as_json(value)
     return "" if value is None else str(value)

@@ -3,7 +3,7 @@
 import re
 import shutil
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from datetime import date, datetime, time, timedelta
 from math import isfinite
@@ -117,9 +117,9 @@ class _Book:
             self._write_text(sheet, row, column, text, "quoted" if is_formula(text) else None)
 
     def _write_text(self, sheet: Any, row: int, column: int, text: str, style: str | None) -> None:
-        pieces = _pieces(text.encode(errors="backslashreplace").decode())
-        sheet.write_string(row, column, next(pieces, ""), self._styles.get(style))
-        for part, piece in enumerate(pieces, 2):
+        first, *others = _pieces(text.encode(errors="backslashreplace").decode())
+        sheet.write_string(row, column, first, self._styles.get(style))
+        for part, piece in enumerate(others, 2):
             place: Row = [sheet.name, xl_rowcol_to_cell(row, column), part, piece]
             self._append(_LONG_CELLS, ["sheet", "cell", "part", "continuation"], place)
 
@@ -143,11 +143,13 @@ def _is_moment(cell: Cell) -> bool:
     )
 
 
-def _pieces(text: str) -> Iterator[str]:
+def _pieces(text: str) -> list[str]:
     """`text` in pieces that fit a cell, none of which ends in half a character."""
-    start = 0
+    if 2 * len(text) <= EXCEL_CHARACTERS:
+        return [text]
+    pieces, start = [], 0
     while start < len(text):
         units = text[start : start + EXCEL_CHARACTERS].encode("utf-16-le")
-        piece = units[: 2 * EXCEL_CHARACTERS].decode("utf-16-le", "ignore")
-        start += len(piece)
-        yield piece
+        pieces.append(units[: 2 * EXCEL_CHARACTERS].decode("utf-16-le", "ignore"))
+        start += len(pieces[-1])
+    return pieces
