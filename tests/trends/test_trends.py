@@ -168,3 +168,16 @@ def test_nothing_gives_an_empty_table_and_plot(tmp_path):
     found.write(tmp_path / "trends.png")
     assert str(found) == "All documents (0)\n  (no keyphrases)\n"
     assert (tmp_path / "trends.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_an_entry_shows_what_else_was_counted_as_it():
+    texts = ["heart attack"] * 3 + ["Heart attack", "MI", "MI", "infarct"]
+    found = find_trends(result(phrase(text, concept=INFARCT)) for text in texts)
+    assert found.overall.frequent[0].wordings == ("MI", "infarct")
+    assert "MI; infarct" in str(found)
+
+
+def test_one_denial_among_many_documents_is_not_listed():
+    rash, fever = (result(phrase(text, negated=True)) for text in ("rash", "fever"))
+    found = find_trends([rash, rash, fever, *[result("gout")] * 100])
+    assert counts(found.overall.denied) == [("rash", 0, 2)]

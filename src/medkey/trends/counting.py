@@ -18,7 +18,9 @@ from medkey.writers import checked
 ALL = "(all)"
 
 _WORDINGS = 20  # that may name an entry
+_WORDINGS_SHOWN = 3
 _LEAST_DOCUMENTS = 2
+_FEW_DOCUMENTS = 100  # among more, a single denial is chance
 _UNRECORDED = 2  # the background leaves out the phrases that so few texts have
 _LEAST_KEYNESS = 3.84  # p < 0.05 for one test
 
@@ -41,14 +43,18 @@ class _Entry:
         for group in groups:
             counts[group] = counts.get(group, 0) + 1
 
-    def wording(self) -> tuple[str, str, str | None]:
-        """The text, language and type of the wording that most of its wordings hold."""
+    def named(self) -> tuple[str, str | None, tuple[str, ...]]:
+        """The text and type of the wording that most wordings hold, and the commonest others."""
         counts = self.wordings
         spaced = {wording: f" {wording[0].casefold()} " for wording in counts}
         commonest = nsmallest(_WORDINGS, counts, lambda w: (-counts[w], len(w[0]), str(w)))
-        return max(
+        best = max(
             commonest, key=lambda w: sum(counts[o] for o in counts if spaced[w] in spaced[o])
         )
+        spellings: dict[str, str] = {}
+        for wording in (best, *commonest):
+            spellings.setdefault(spaced[wording], wording[0])
+        return best[0], best[2], tuple(spellings.values())[1 : 1 + _WORDINGS_SHOWN]
 
 
 def find_trends(results: Iterable[Result], by: str | None = None, top: int = 10) -> Trends:
@@ -93,15 +99,15 @@ def _summary(
     whole: list[Trend] = []
     parts: defaultdict[str, list[Trend]] = defaultdict(list)
     for entry, usual, texts in _with_background(entries):
-        text, _, kind = entry.wording()
+        text, kind, others = entry.named()
         named = (text, kind, entry.concept)
         overall = keyness(entry.present, total, max(usual, _UNRECORDED), texts)
-        whole.append(Trend(*named, entry.present, entry.denied, overall, entry.present_in))
+        whole.append(Trend(*named, entry.present, entry.denied, overall, entry.present_in, others))
         for name in entry.present_in.keys() | entry.denied_in.keys():
             count, denied = entry.present_in.get(name, 0), entry.denied_in.get(name, 0)
             rest = total - sizes[name]
             score = keyness(count, sizes[name], entry.present - count, rest) if rest else overall
-            parts[name].append(Trend(*named, count, denied, score, entry.present_in))
+            parts[name].append(Trend(*named, count, denied, score, entry.present_in, others))
     groups = (_group(name, sizes[name], parts[name], top) for name in sorted(sizes, key=in_order))
     return Trends(_group(ALL, total, whole, top), by, tuple(groups))
 
@@ -125,10 +131,11 @@ def _group(name: str, size: int, trends: list[Trend], top: int) -> Group:
         return tuple(nsmallest(top, among, lambda t: (-getattr(t, measure), -t.keyness, t.text)))
 
     repeated = (trend for trend in trends if trend.documents >= _LEAST_DOCUMENTS)
+    least_denied = 1 if size <= _FEW_DOCUMENTS else _LEAST_DOCUMENTS
     return Group(
         name,
         size,
         frequent=best("documents", (trend for trend in trends if trend.documents)),
         distinctive=best("keyness", (t for t in repeated if t.keyness >= _LEAST_KEYNESS)),
-        denied=best("denied", (trend for trend in trends if trend.denied)),
+        denied=best("denied", (trend for trend in trends if trend.denied >= least_denied)),
     )

@@ -18,6 +18,7 @@ class Trend:
         keyness: Dunning's G² of `documents` against the other documents, or against the background
             where there are none; negative if it is rarer here than there.
         by_group: Its `documents` in each group that has any.
+        wordings: The commonest of the other phrases that were counted as it, in the collection.
     """
 
     text: str
@@ -27,6 +28,7 @@ class Trend:
     denied: int
     keyness: float
     by_group: Mapping[str, int]
+    wordings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

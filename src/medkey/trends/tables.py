@@ -13,8 +13,9 @@ HEADINGS = {
     "distinctive": "most distinctive",
     "denied": "most often denied",
 }
+_WORDS = ("type", "concept", "also written")
 _COLUMNS = ("group", "group_documents", "list", "rank", "keyphrase", "type", "concept_id")
-_MEASURES = ("concept_name", "documents", "share", "denied", "keyness")
+_MEASURES = ("concept_name", "documents", "share", "denied", "keyness", "also_written")
 
 
 def as_text(trends: Trends) -> str:
@@ -34,27 +35,35 @@ def as_rows(trends: Trends) -> Iterator[Row]:
                 share = round(trend.documents / group.documents, 6)
                 place: Row = [group.name, group.documents, name, rank]
                 measures = [trend.documents, share, trend.denied, round(trend.keyness, 2)]
-                yield [*place, trend.text, trend.type or "", *concept, *measures]
+                yield [
+                    *place,
+                    trend.text,
+                    trend.type or "",
+                    *concept,
+                    *measures,
+                    "; ".join(trend.wordings),
+                ]
 
 
 def _section(title: str, group: Group) -> str:
     heading = f"{printable(title)} ({group.documents:,})\n"
     tables = [
-        aligned([_cells(HEADINGS[name], trend, group) for trend in listed], ("type", "concept"))
+        aligned([_cells(name, trend, group) for trend in listed], _WORDS)
         for name, listed in group.lists.items()
         if listed
     ]
     return heading + ("\n".join(tables) or "  (no keyphrases)\n")
 
 
-def _cells(heading: str, trend: Trend, group: Group) -> dict[str, str]:
+def _cells(name: str, trend: Trend, group: Group) -> dict[str, str]:
     concept = trend.concept
     return {
-        heading: printable(normalize("NFC", trend.text)),
+        HEADINGS[name]: printable(normalize("NFC", trend.text)),
         "documents": f"{trend.documents:,}",
         "share": f"{trend.documents / group.documents:.1%}",
         "denied": f"{trend.denied:,}",
-        "keyness": f"{trend.keyness:.1f}",
+        **({"keyness": f"{trend.keyness:.1f}"} if name == "distinctive" else {}),
         "type": trend.type or "-",
         "concept": printable(f"{concept.name} ({concept.id})") if concept else "-",
+        "also written": printable("; ".join(trend.wordings)) or "-",
     }
