@@ -115,13 +115,14 @@ def test_a_new_output_inside_an_input_folder_is_not_read():
 
 def test_the_position_grows_to_the_size():
     Path("papers").mkdir()
+    line = LINE.replace(b"\n", b" " * 500 + b"\n")  # a file's first megabyte is read at once
     for file in ("a.jsonl", "papers/b.jsonl"):
-        Path(file).write_bytes(LINE * 3000)
+        Path(file).write_bytes(line * 3000)
     sources = Sources(["a.jsonl", "papers"])
     positions = [sources.position() for _ in sources]
     assert positions == sorted(positions)
     assert 0 < positions[0] < positions[2999]
-    assert sources.position() == sources.size() == 6000 * len(LINE)
+    assert sources.position() == sources.size() == 6000 * len(line)
 
 
 @posix

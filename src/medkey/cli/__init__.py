@@ -3,6 +3,7 @@
 Every command's module is imported on each run, so each imports its heavy parts inside its function.
 """
 
+import os
 import signal
 import sys
 from typing import Annotated
@@ -19,6 +20,7 @@ from medkey.cli.search import search
 from medkey.cli.serve import serve
 from medkey.cli.train import train
 from medkey.cli.trends import trends
+from medkey.threads import ONE_THREAD
 
 app = typer.Typer(
     name="medkey",
@@ -56,6 +58,7 @@ def _medkey(
     ] = False,
 ) -> None:
     """Find the keyphrases of medical text, offline."""
+    os.environ.update(ONE_THREAD | dict(os.environ))
 
 
 def main() -> None:

@@ -14,7 +14,6 @@ from medkey.cli.sources import Sources
 from medkey.errors import UsageError
 from medkey.extractor import Extractor
 from medkey.methods import AUTO, METHODS
-from medkey.threads import ONE_THREAD
 from medkey.writers.terminal import printable
 
 FORMATS = ("table", "json")
@@ -80,7 +79,6 @@ def evaluate(
     --folds and --ablate train on the records too, and take the options of 'medkey train'. If they
     are interrupted, the same command goes on.
     """
-    os.environ.update(ONE_THREAD | dict(os.environ))
     if format_name not in FORMATS:
         raise UsageError(f"unknown format {format_name!r}; choose {' or '.join(FORMATS)}")
     if seeds is not None and not ablate:

@@ -1,8 +1,6 @@
 """``medkey extract``."""
 
-import os
 import sys
-from contextlib import closing
 from itertools import chain
 from typing import Annotated
 
@@ -11,15 +9,13 @@ import typer
 from medkey import writers
 from medkey.cli import options
 from medkey.cli.output import check_output, named_file, open_output
-from medkey.cli.progress import progress_bar, watched
+from medkey.cli.progress import watched
 from medkey.cli.reporting import FAILED, report
 from medkey.cli.sources import STANDARD, Sources
 from medkey.documents import Document
 from medkey.errors import MedkeyError, UsageError
 from medkey.extractor import Extractor
 from medkey.readers.formats import SUPPORTED
-from medkey.threads import ONE_THREAD
-from medkey.writers.tally import Tally
 
 
 def extract(
@@ -75,14 +71,12 @@ def extract(
             raise UsageError("nothing to read; give a file, a folder, --text, or piped input")
         files = [STANDARD]
     sources = Sources(files or [], text_column, id_column)
-    typing = STANDARD in (files or ()) and sys.stdin.isatty()
     output = named_file(output)
     write = writers.writer_for(format_name, output, per_keyphrase)
     unwanted = options.excluded(exclude)
     if output is not None:
         check_output(output, sources, glossary, vocabulary, *unwanted)
 
-    os.environ.update(ONE_THREAD | dict(os.environ))
     settings = options.given(alpha=alpha, cutoff=cutoff, glossary=glossary)
     extractor = Extractor(
         method,
@@ -97,14 +91,12 @@ def extract(
         exclude=unwanted,
     )
     typed = (Document(body=body, origin="--text") for body in text or ())
-    tally = Tally()
+    found = extractor.extract_many(chain(typed, sources), jobs)
     with (
-        closing(extractor.extract_many(chain(typed, sources), jobs)) as results,
         open_output(output) as stream,
-        # A bar would garble results on the screen, or a text that is being typed there.
-        progress_bar(sources, tally, bool(files) and not (stream.isatty() or typing)) as move_bar,
+        watched(found, sources, stream, bool(files) and not stream.isatty()) as (results, tally),
     ):
-        write(watched(results, tally, stream, move_bar), stream)
+        write(results, stream)
         if output is not None and output.is_file() and tally.failed == tally.total > 0:
             raise MedkeyError(f"{tally}; {output} was left as it was")
     if tally.total != 1 or output is not None:

@@ -1,22 +1,16 @@
 """``medkey index`` and ``medkey remove``."""
 
-import io
-import os
-import sys
-from contextlib import closing
 from typing import Annotated
 
 import typer
 
 import medkey
 from medkey.cli import options
-from medkey.cli.progress import progress_bar, watched
+from medkey.cli.progress import watched
 from medkey.cli.reporting import FAILED, report
-from medkey.cli.sources import STANDARD, Sources
+from medkey.cli.sources import Sources
 from medkey.errors import UsageError
 from medkey.extractor import Extractor
-from medkey.threads import ONE_THREAD
-from medkey.writers.tally import Tally
 
 Folder = Annotated[str, typer.Argument(metavar="DIR", help="A folder made by 'medkey index'.")]
 WhichSource = Annotated[
@@ -52,7 +46,6 @@ def index(
     jobs: options.Jobs = 1,
 ) -> None:
     """Add posts or articles to an archive that can be searched."""
-    os.environ.update(ONE_THREAD | dict(os.environ))
     if not files and (readmit or not rebuild):
         raise UsageError("nothing to index; give a file, a folder, or - for piped input")
     archive, sources = medkey.Archive(to), Sources(files or [], text_column, id_column)
@@ -63,12 +56,9 @@ def index(
         return
     if readmit:
         archive.readmit(readmit)
-    tally, typing = Tally(), STANDARD in files and sys.stdin.isatty()
-    with (
-        closing(Extractor(method, language, None, model).extract_many(sources, jobs)) as results,
-        progress_bar(sources, tally, wanted=not typing) as move_bar,
-    ):
-        changes = archive.add_results(watched(results, tally, io.BytesIO(), move_bar), source)
+    extractor = Extractor(method, language, None, model)
+    with watched(extractor.extract_many(sources, jobs), sources) as (results, tally):
+        changes = archive.add_results(results, source)
     report(changes)
     if tally.failed:
         raise typer.Exit(FAILED)
@@ -80,5 +70,4 @@ def remove(
     source: WhichSource = None,
 ) -> None:
     """Erase records from an archive, and keep them from being indexed again."""
-    os.environ.update(ONE_THREAD | dict(os.environ))
     report(f"{medkey.Archive(folder).remove(ids, source):,} erased")

@@ -1,13 +1,11 @@
 """``medkey query``."""
 
-import os
 from typing import Annotated
 
 import typer
 
 from medkey.cli import options
 from medkey.cli.output import open_output
-from medkey.threads import ONE_THREAD
 
 
 def query(
@@ -18,7 +16,6 @@ def query(
     language: options.Language = "auto",
 ) -> None:
     """Turn a patient's question into a query for PubMed or Lucene."""
-    os.environ.update(ONE_THREAD | dict(os.environ))
     from medkey.search.syntax import build_query
 
     with open_output(None) as stream:

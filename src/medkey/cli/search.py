@@ -1,6 +1,5 @@
 """``medkey search``."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
@@ -14,7 +13,6 @@ from medkey.cli.output import check_output, named_file, open_output
 from medkey.cli.reporting import FAILED, report
 from medkey.cli.sources import Sources
 from medkey.errors import InputError, UsageError
-from medkey.threads import ONE_THREAD
 
 if TYPE_CHECKING:
     from medkey.search.output import Formatter
@@ -40,7 +38,6 @@ def search(
     output: options.Output = None,
 ) -> None:
     """Search an archive, by words and by what they mean."""
-    os.environ.update(ONE_THREAD | dict(os.environ))
     from medkey.search.output import formatter_for
 
     if [question, like, queries].count(None) != 2:

@@ -9,7 +9,6 @@ import typer
 import medkey
 from medkey.arguments import check_extra
 from medkey.cli.reporting import report
-from medkey.threads import ONE_THREAD
 
 
 def serve(
@@ -31,7 +30,6 @@ def serve(
     ] = 1,
 ) -> None:
     """Start a page and an HTTP API on this machine."""
-    os.environ.update(ONE_THREAD | dict(os.environ))
     check_extra("the server", "server", "fastapi", "uvicorn")
     from medkey.server import running
     from medkey.server.settings import KEY_VARIABLE, Settings

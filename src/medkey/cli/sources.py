@@ -70,6 +70,10 @@ class Sources:
                     return True
         return False
 
+    def is_typed(self) -> bool:
+        """Whether a text is typed at the terminal, where a progress bar would garble it."""
+        return None in self._paths and sys.stdin.isatty()
+
     def size(self) -> int | None:
         """How many bytes there are to read, if that can be known."""
         return None if None in self._paths else sum(map(_size, self._files())) or None

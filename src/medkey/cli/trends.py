@@ -1,21 +1,16 @@
 """``medkey trends``."""
 
-import os
-import sys
-from contextlib import closing
 from typing import Annotated
 
 import typer
 
 from medkey.cli import options
 from medkey.cli.output import check_output, named_file, open_output
-from medkey.cli.progress import progress_bar, watched
+from medkey.cli.progress import watched
 from medkey.cli.reporting import FAILED, report
-from medkey.cli.sources import STANDARD, Sources
+from medkey.cli.sources import Sources
 from medkey.errors import MedkeyError
 from medkey.extractor import Extractor
-from medkey.threads import ONE_THREAD
-from medkey.writers.tally import Tally
 
 
 def trends(
@@ -48,12 +43,10 @@ def trends(
     output: options.Output = None,
 ) -> None:
     """List the most frequent and most distinctive keyphrases of a collection."""
-    os.environ.update(ONE_THREAD | dict(os.environ))
     from medkey.trends import find_trends
     from medkey.trends.output import writer_for
 
     sources = Sources(files, text_column)
-    typing = STANDARD in files and sys.stdin.isatty()
     output = named_file(output)
     write = writer_for(format_name, output)
     unwanted = options.excluded(exclude)
@@ -69,13 +62,9 @@ def trends(
         only_vocabulary=only_vocabulary,
         exclude=unwanted,
     )
-    tally = Tally()
     with open_output(output) as stream:
-        with (
-            closing(extractor.extract_many(sources, jobs)) as results,
-            progress_bar(sources, tally, wanted=not typing) as move_bar,
-        ):
-            found = find_trends(watched(results, tally, stream, move_bar), by, top)
+        with watched(extractor.extract_many(sources, jobs), sources, stream) as (results, tally):
+            found = find_trends(results, by, top)
         if tally.failed == tally.total > 0:
             raise MedkeyError(f"{tally}; nothing was written")
         write(found, stream)
