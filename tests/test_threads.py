@@ -27,6 +27,7 @@ def _eager_switching():
 def test_threads_get_what_one_thread_gets(method):
     # Each text has a word that no thread has met, so they all write to the caches.
     texts = [text.format(f"zq{method[:3]}{letter}x") for letter in "abcdefgh" for text in TEXTS]
+    texts = [medkey.Document(str(n), body=text, origin="post") for n, text in enumerate(texts)]
     shared = medkey.Extractor(method)
     with ThreadPoolExecutor(6) as pool:
         found = list(pool.map(lambda n: list(shared.extract_many(texts[n::12])), range(12)))
