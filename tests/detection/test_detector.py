@@ -40,6 +40,7 @@ dolor de cabeza | mal de tête | Fieber, Husten, Kopfschmerzen | Asthme et aller
 Infection à VIH | Paracetamol e ibuprofeno en niños | Warfarin erhöht das Blutungsrisiko.
 La warfarine augmente le risque hémorragique. | Aspirina previene infartos.
 Hepatitis crónica | Syndrome métabolique | Cancer colorectal métastatique
+Osteoporosis posmenopáusica | Méningites bactériennes | Ostéoporose et ménopause
 """
 ENGLISH = """
 de novo | in vitro | lupus erythematosus | Staphylococcus aureus | anorexia nervosa
@@ -72,6 +73,7 @@ il-6 il-6 il-10 | LAMA and LABA | Pel-Ebstein fever | iStent | BIVA
 Na 140, K 4.1, Cl 101, Ca 9.1, Mg 2, Cr 1.1 | Sig: 1 tab po bid prn, ac et hs | als des
 Juan García1, María López2, José Hernández1,3 and Lucía Pérez*
 leg pian | abdominal pian | bonne graft | hopital bed | purée diet | kienböck disease | löfgren
+my fiancée | wound débridement | sjögren syndrome | ménière attack
 """
 INDONESIAN = """
 nyeri dada | batuk | MUAL | APA ITU TBC | sakit kepala | demam | obat maag

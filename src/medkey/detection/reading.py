@@ -106,8 +106,8 @@ def _weigh(words: list[str], lexicon: Lexicon) -> Reading:
         lean = lexicon.lean(lowered[at])
         if max(lean) > 0:
             lean = _discounted(lean, word, at == 0, shouted)
-            if len(words) > 1 and _has_foreign_accent(word, lean, lexicon):
-                lean = Lean(lean.indonesian, lean.foreign + _ACCENT)
+        if len(words) > 1 and _has_foreign_accent(word, lexicon):
+            lean = Lean(lean.indonesian, lean.foreign + _ACCENT)
         if max(lean) <= 0 or not _in_english_term(lowered, at, lexicon):
             leans.setdefault(lowered[at], lean)  # a repeat is no new evidence
     indonesian = sum(lean.indonesian for lean in leans.values())
@@ -126,12 +126,12 @@ def _is_witness(word: str, lean: Lean) -> bool:
     return lean.foreign - max(0, lean.indonesian) > (2 if len(word) > 3 else _CLEAR + 0.5)
 
 
-def _has_foreign_accent(word: str, lean: Lean, lexicon: Lexicon) -> bool:
-    """Whether an accented word is no name, and no English one without accents, as "Sjögren" is."""
+def _has_foreign_accent(word: str, lexicon: Lexicon) -> bool:
+    """Whether an accented word is no name, and no common English one, as "fiancée" is."""
     if word.isascii() or not word.islower() or len(word) <= _LONGEST_LOAN:
         return False
     plain = unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()
-    return _is_witness(word, lean) and lexicon.lean(plain).foreign > 0
+    return not lexicon.is_common(plain)
 
 
 def _is_slip(word: str, leans: dict[str, Lean], lexicon: Lexicon) -> bool:
