@@ -43,10 +43,10 @@ def make_yake(top: int = TOP, language: str = "en", **setting: Any) -> Extract:
     return extract
 
 
-def make_yake_rust(top: int = TOP, **setting: Any) -> Extract:
+def make_yake_rust(top: int = TOP, language: str = "en", **setting: Any) -> Extract:
     from yake_rust import Yake
 
-    extractor = Yake(language="en", **setting)
+    extractor = Yake(language=language, **setting)
     return lambda text: [phrase for phrase, _ in extractor.get_n_best(text, n=top)]
 
 

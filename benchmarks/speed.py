@@ -1,206 +1,121 @@
-"""Time medkey beside yake-rust and YAKE, on one core.
+"""Time every method through every interface beside yake-rust and YAKE, on one core.
 
-    python benchmarks/speed.py [--split dev] [--method M]… [--rounds 3]
+    python benchmarks/speed.py [--split dev] [--method M]… [--interface I]… [--input KIND]…
+                               [--rounds N] [--share 0.1]
 
-medkey remembers the words it has seen, so each measurement runs in a fresh process over distinct
-documents, each seen once. The systems take turns within a round, and the median round counts.
-Rates are per second of CPU time and leave out the loading of the model; a command's time includes
-everything. Every system returns ten phrases, and the peers run at their most accurate setting.
-The first method is timed on everything, the others on full texts.
+The interfaces are the function in a `batch` and with one `call` each, the `command`, `http` and
+`spark`; and on request `pandas`, `sklearn` and `spacy`. The inputs are titles, posts, abstracts and
+full texts, and each of them ten times as long. Posts are in both languages, and the rest in English
+if the method reads it.
+
+medkey remembers the words that it has seen, so a method starts with fresh processes, which see each
+document once. Rates are per second of the CPU time of all processes, without loading the models
+or starting a command or a job. The systems take turns, and the median round counts. Each gives ten
+phrases; medkey detects the language, and the peers run at their most accurate setting.
 """
 
 import argparse
-import resource
 import subprocess
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from statistics import median
 
-from common import (
-    command,
-    document,
-    in_fresh_process,
-    load,
-    print_table,
-    progress,
-    sample,
-    split_path,
-    use_one_core,
-)
-from peers import YAKE, YAKE_RUST, Peer
+from common import command, print_table, progress, use_one_core
+from speed_inputs import KINDS, Input, Material, characters, first, material
+from speed_interfaces import INTERFACES, TOP, children_time, peer, timed
+from speed_tables import PEER, PEERS, YAKE, Cell, Rate, Rates, print_all, times
 
-import medkey
-from medkey.documents import SEPARATOR, Document
-from medkey.methods import RANKERS
+from medkey.methods import AUTO, LANGUAGES, METHODS, RANKERS, TAGGERS, languages
 
-TOP = 10
-ABSTRACTS, FULL_TEXTS = 2000, 100
-YAKE_SHARE = 10
-"""Python YAKE, for reference only, gets one document in this many."""
-LONGER = 10
-COMMAND_RUNS = 3
-"""How many times a round the short commands run."""
-WARM_UP = "Inhaled corticosteroids reduce asthma attacks in children with severe asthma."
-
-Measurements = dict[Hashable, Callable[[], float]]
+USUAL = ("batch", "call", "command", "http", "spark")
+BUDGETS = {**dict.fromkeys(RANKERS, 600_000), **dict.fromkeys(TAGGERS, 150_000), YAKE: 40_000}
+"""The characters of each input that a system gets. `auto` and yake-rust get all."""
+CALLS = 300
+"""The most documents of an input that get a call each."""
+COMMAND_RUNS = 7
 
 
-def medkey_rate(method: str, documents: Sequence[Document], batch: bool, language: str) -> float:
-    extractor = medkey.Extractor(method, language, TOP)
-    extractor.extract(WARM_UP)
-    start = time.process_time()
-    results = extractor.extract_many(documents) if batch else map(extractor.extract, documents)
-    failed = sum(result.error is not None for result in results)
-    seconds = time.process_time() - start
-    if failed:
-        raise RuntimeError(f"{method} failed on {failed} documents")
-    return len(documents) / seconds
+def inputs_of(method: str, kinds: Sequence[str]) -> list[Input]:
+    spoken = list(LANGUAGES) if method == AUTO else languages(method)
+    return [
+        Input(kind, language, long)
+        for kind in kinds
+        for language in (spoken if kind == "post" else spoken[:1])
+        for long in (False, True)
+    ]
 
 
-def peer_rate(peer: Peer, kind: str, documents: Sequence[Document]) -> float:
-    extract = peer.make(top=TOP, **peer.best[kind])
-    extract(WARM_UP)
-    texts = [each.text for each in documents]
-    start = time.process_time()
-    for text in texts:
-        extract(text)
-    return len(texts) / (time.process_time() - start)
+def portion(whole: Material, system: str, interface: str, inputs: Sequence[Input]) -> Material:
+    """The documents that one measurement gets."""
+    chosen = {
+        input: whole.inputs[input][: CALLS if interface == "call" else None] for input in inputs
+    }
+    if system in BUDGETS:
+        chosen = {input: first(documents, BUDGETS[system]) for input, documents in chosen.items()}
+    spoken = {input.language for input in inputs}
+    return Material(chosen, {code: few for code, few in whole.warm_up.items() if code in spoken})
 
 
-def children_cpu_time() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def command_seconds(arguments: Sequence[str], clock: Callable[[], float]) -> float:
-    start = clock()
-    subprocess.run(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-    return clock() - start
-
-
-def medians(measurements: Measurements, rounds: int) -> dict[Hashable, float]:
-    """Take every measurement once a round, so that a busy spell hits all systems alike."""
-    taken: dict[Hashable, list[float]] = {name: [] for name in measurements}
+def measure(whole: Material, plan: dict[tuple[str, str], list[Input]], rounds: int) -> Rates:
+    """A rate counts documents of the input's mean length, so that portions of any size compare."""
+    taken: defaultdict[Cell, list[Rate]] = defaultdict(list)
     for number in range(1, rounds + 1):
-        progress(f"Round {number} of {rounds}")
-        for name, measure in measurements.items():
-            taken[name].append(measure())
-    return {name: median(values) for name, values in taken.items()}
+        for (system, interface), inputs in plan.items():
+            progress(f"Round {number} of {rounds}: {system}, {interface}")
+            given = portion(whole, system, interface, inputs)
+            run = peer if interface == PEER else INTERFACES[interface]
+            for input, (seconds, fixed) in run(system, given).items():
+                length = characters(whole.inputs[input]) / len(whole.inputs[input])
+                count = characters(given.inputs[input]) / length
+                is_bound = seconds < fixed / 2  # the difference would be mostly noise
+                rate = Rate(count / (seconds + fixed * is_bound), length, fixed, is_bound)
+                taken[Cell(system, interface, input)].append(rate)
+    return {cell: sorted(rates)[(len(rates) - 1) // 2] for cell, rates in taken.items()}
 
 
-def report_rates(split: str, methods: Sequence[str], rounds: int) -> None:
-    every_abstract = load(f"abstracts-{split}")
-    abstracts = [document(record) for record in sample(every_abstract, ABSTRACTS)]
-    full_texts = [document(record) for record in sample(load(f"fulltext-{split}"), FULL_TEXTS)]
-    titles = [Document(body=each.title) for each in abstracts]
-    single = [Document(body=each.text) for each in full_texts]
-    joined = [
-        Document(body=SEPARATOR.join(each.text for each in single[start : start + LONGER]))
-        for start in range(0, len(single), LONGER)
-    ]
-    first = methods[0]
-    whole_file = [command("medkey"), "extract", str(split_path(f"abstracts-{split}"))]
-    whole_file += ["--method", first, "--format", "jsonl"]
-
-    def ours(
-        method: str, documents: Sequence[Document], batch: bool, language: str = "auto"
-    ) -> Callable[[], float]:
-        return partial(in_fresh_process, medkey_rate, method, documents, batch, language)
-
-    def theirs(texts: str, kind: str, documents: Sequence[Document]) -> Measurements:
-        few = documents[: len(documents) // YAKE_SHARE]
-        return {
-            (YAKE_RUST.name, texts): partial(
-                in_fresh_process, peer_rate, YAKE_RUST, kind, documents
-            ),
-            (YAKE.name, texts): partial(in_fresh_process, peer_rate, YAKE, kind, few),
-        }
-
-    rate = medians(
-        {
-            "batch": ours(first, abstracts, batch=True),
-            **theirs("abstracts", "abstracts", abstracts),
-            "calls": ours(first, abstracts, batch=False),
-            "file": lambda: len(every_abstract) / command_seconds(whole_file, children_cpu_time),
-            "titles": ours(first, titles, batch=False, language="en"),  # a few are bilingual
-            **theirs("titles", "abstracts", titles),
-            **{method: ours(method, full_texts, batch=True) for method in methods},
-            **theirs("full texts", "fulltext", full_texts),
-            "single": ours(first, single, batch=False),
-            "joined": ours(first, joined, batch=False),
-        },
-        rounds,
-    )
-
-    def row(what: str, name: str, texts: str, bar: str = "", goal: str = "") -> list[str]:
-        rates = [rate[name], rate[YAKE_RUST.name, texts], rate[YAKE.name, texts]]
-        return [what, *(f"{r:,.{r < 100:d}f}" for r in rates), times(*rates[:2]), bar, goal]
-
-    rows = [
-        row(f"Abstracts in a batch, `{first}`", "batch", "abstracts", *targets(first, 3, 5)),
-        row(f"Abstracts, one call each, `{first}`", "calls", "abstracts", *targets(first, 2, 3)),
-        row(f"The command on a file of {len(every_abstract):,} abstracts", "file", "abstracts"),
-        row("Titles, one call each", "titles", "titles"),
-        *(
-            row(f"Full texts, `{method}`", method, "full texts", *targets(method, 6, 10) or ["2×"])
-            for method in methods
-        ),
-    ]
-    header = ["Documents a second", "medkey", YAKE_RUST.label, YAKE.label]
-    print_table([*header, "medkey ÷ yake-rust", "Bar", "Goal"], rows)
-    length = sum(len(each.text) for each in single) // len(single)
-    print_table(
-        ["Characters in one text", "Milliseconds", "Against the shorter (10× is linear)"],
-        [
-            [f"{length * factor:,}", f"{1000 / rate[name]:.1f}", times(rate["single"], rate[name])]
-            for name, factor in (("single", 1), ("joined", LONGER))
-        ],
-    )
-
-
-def report_start_up(split: str, method: str, rounds: int) -> None:
-    text = document(sample(load(f"abstracts-{split}"), 1)[0]).text
+def report_start_up(method: str, text: str) -> None:
     commands = {
         "medkey": [command("medkey"), "extract", "--method", method, "--text", text],
         "yake": [command("yake"), "--ngram_size", "2", "--top", str(TOP), "--text_input", text],
     }
-    clocks = {"Wall time": time.perf_counter, "CPU time": children_cpu_time}
-    seconds = medians(
-        {
-            (name, clock): partial(command_seconds, arguments, clocks[clock])
-            for clock in clocks
-            for name, arguments in commands.items()
-        },
-        rounds * COMMAND_RUNS,
-    )
+    runs = [
+        partial(subprocess.run, each, capture_output=True, check=True) for each in commands.values()
+    ]
     rows = []
-    for clock in clocks:
-        pair = [seconds[name, clock] for name in commands]
-        rows.append([clock, *pair, times(*pair), "at most 2×", "at most 1×"])
+    for name, clock in {"Wall time": time.perf_counter, "CPU time": children_time}.items():
+        pairs = [[timed(run, clock) for run in runs] for _ in range(COMMAND_RUNS)]
+        ours, theirs = map(median, zip(*pairs, strict=True))
+        rows.append([name, ours, theirs, times(ours / theirs), "at most 1×"])
     header = ["The whole command on one abstract, seconds", "`medkey extract`", "`yake`"]
-    print_table([*header, "medkey ÷ yake", "Bar", "Goal"], rows)
-
-
-def targets(method: str, bar: int, goal: int) -> list[str]:
-    """The ratios that `article` must and should reach."""
-    return [f"{bar}×", f"{goal}×"] if method == "article" else []
-
-
-def times(first: float, second: float) -> str:
-    return f"{first / second:.2f}×"
+    print_table([*header, "medkey ÷ yake", "Goal"], rows)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--split", choices=("dev", "test"), default="dev")
-    parser.add_argument("--method", action="append", help="repeatable; default: all")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--split", choices=("dev", "test"), default="test")
+    parser.add_argument("--method", action="append", choices=(AUTO, *METHODS))
+    parser.add_argument("--interface", action="append", choices=INTERFACES)
+    parser.add_argument("--input", action="append", choices=KINDS)
+    parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--share", type=float, default=1, help="of the documents, for a quick look")
     options = parser.parse_args()
+    if options.rounds < 1 or not 0 < options.share <= 1:
+        parser.error("--rounds must be at least 1, and --share above 0 and at most 1")
     use_one_core()
-    methods = options.method or list(RANKERS)
-    report_rates(options.split, methods, options.rounds)
-    report_start_up(options.split, methods[0], options.rounds)
+    methods, interfaces = options.method or (AUTO, *METHODS), options.interface or USUAL
+    inputs = {method: inputs_of(method, options.input or KINDS) for method in methods}
+    every = list(dict.fromkeys(input for own in inputs.values() for input in own))
+    plan = {(name, PEER): every for name in reversed(PEERS)}  # yake-rust next to the first method
+    plan |= {(method, interface): inputs[method] for method in methods for interface in interfaces}
+    whole = material(options.split, options.share)
+    print_all(measure(whole, plan, options.rounds))
+    abstracts = [input for input in inputs[methods[0]] if input.kind == "abstract"]
+    if "command" in interfaces and abstracts:
+        report_start_up(methods[0], whole.inputs[abstracts[0]][0].text)
 
 
 if __name__ == "__main__":
