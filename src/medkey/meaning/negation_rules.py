@@ -24,6 +24,7 @@ import numpy as np
 from medkey.arrays import Hashes, Integers
 from medkey.lazy import lazy
 from medkey.text import links
+from medkey.text.dictionary import read_dictionary
 from medkey.text.hashing import hash_word
 from medkey.text.language import FOLDER, load_language
 from medkey.text.pieces import Gap, Kind
@@ -189,8 +190,7 @@ def _forms(words: set[str], language: str) -> dict[str, int]:
 
 def _terms(language: str, types: list[str]) -> Iterator[str]:
     """The terms of one word in the language's dictionary that have one of these types."""
-    for line in (FOLDER / language / "terms.tsv").read_text("utf-8").splitlines():
-        term, kind, _, ambiguous = line.split("\t")
+    for term, kind, _, ambiguous in read_dictionary(language):
         if kind in types and term.isalnum() and not ambiguous:
             yield term
 

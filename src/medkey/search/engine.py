@@ -11,7 +11,6 @@ from pathlib import Path
 
 from medkey import storage
 from medkey.errors import MedkeyError
-from medkey.intake import BATCH_CHARACTERS, BATCH_DOCUMENTS
 from medkey.search.terms import FIELDS, STOP_WORDS, WORDS, Analysis, Term
 from medkey.search.weights import Weights
 
@@ -23,6 +22,7 @@ Entry = tuple[int, str, str]
 """A record's number, language and text."""
 
 _HEAP = 16_000_000
+_BATCH_CHARACTERS, _BATCH_RECORDS = 256_000, 2048
 _BLOCK = 1 << 20
 _PARTIAL = 0.5  # of its weight, for a word without the rest of its name
 _LESSER = 0.3  # of the lower score, of a concept and its name
@@ -78,13 +78,13 @@ def update(folder: Path, stale: Iterable[int], fresh: Iterable[Entry]) -> None:
 
 
 def _batches(entries: Iterable[Entry]) -> Iterable[tuple[str, list[Entry]]]:
-    """Batches of one language, as large as those of extraction."""
+    """Batches of one language."""
     waiting: dict[str, tuple[list[Entry], int]] = {}
     for entry in entries:
         batch, size = waiting.pop(entry[1], ([], 0))
         batch.append(entry)
         size += len(entry[2])
-        if size >= BATCH_CHARACTERS or len(batch) == BATCH_DOCUMENTS:
+        if size >= _BATCH_CHARACTERS or len(batch) == _BATCH_RECORDS:
             yield entry[1], batch
         else:
             waiting[entry[1]] = batch, size

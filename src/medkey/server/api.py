@@ -13,9 +13,11 @@ from medkey.documents import Document
 from medkey.errors import InputError
 from medkey.server import schemas
 from medkey.server.lanes import Gatherer, Lane, extract_all, noted
-from medkey.server.replies import reply
+from medkey.server.replies import JSON, reply
 from medkey.server.settings import FILES, SHORT, Settings
-from medkey.server.uploads import MEDIA, Job
+from medkey.server.uploads import Job
+from medkey.writers import FORMATS
+from medkey.writers.jsonl import json_line
 
 _ORIGIN = "request"
 _ERRORS: dict[int | str, dict[str, Any]] = {
@@ -25,7 +27,7 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
 _BYTES = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 _FILE = {"requestBody": {"required": True, "content": _BYTES}}
 _CONVERTED: dict[int | str, dict[str, Any]] = {
-    200: {"description": "The results.", "content": {media: {} for media in MEDIA.values()}}
+    200: {"description": "The results.", "content": {kind.media: {} for kind in FORMATS.values()}}
 }
 
 
@@ -59,8 +61,9 @@ def routes(settings: Settings, cleanup: AsyncExitStack) -> APIRouter:
         documents = [each.document(f"documents.{at}") for at, each in enumerate(body.documents)]
 
         def answer() -> Response:
-            results = extract_all(body.choice, documents)
-            return reply({"results": [result.to_dict() for result in results]})
+            # One at a time, or the garbage collector would walk all their dicts again and again.
+            lines = [json_line(result.to_dict()) for result in extract_all(body.choice, documents)]
+            return Response(b'{"results": [\n%s]}\n' % b",".join(lines), media_type=JSON)
 
         return await lane_for(documents).run(answer)
 

@@ -1,6 +1,7 @@
 """The listening socket and the processes that serve it."""
 
 import errno
+import gc
 import logging
 import socket
 import sys
@@ -71,4 +72,6 @@ def _start(settings: Settings) -> FastAPI:
     """Set up a process that serves. No library may log, since any could quote a request."""
     logging.disable()
     sys.setswitchinterval(_TURN)
-    return create_app(settings)
+    app = create_app(settings)
+    gc.freeze()  # the collector need not walk the libraries' objects during requests
+    return app

@@ -29,16 +29,6 @@ from medkey.writers.tally import Tally
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-MEDIA = {
-    "jsonl": "application/x-ndjson",
-    "csv": "text/csv",
-    "tsv": "text/tab-separated-values",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "ris": "application/x-research-info-systems",
-    "bibtex": "application/x-bibtex",
-    "html": "text/html",
-    "table": "text/plain",
-}
 _EXTENSIONS = tuple(extension for kind in FORMATS for extension in kind.extensions.split())
 _PAUSE = 0.2
 _PIECE_BYTES = 300_000
@@ -72,7 +62,7 @@ class Job:
         content = await self._content()
         work = self._lane.run(lambda: self._write(content, wanted))
         if wanted.progress:
-            return StreamingResponse(self._events(work), media_type=MEDIA["jsonl"])
+            return StreamingResponse(self._events(work), media_type=writers.FORMATS["jsonl"].media)
         return await self._outcome(work)
 
     async def _content(self) -> bytes:
@@ -137,12 +127,13 @@ class Job:
         with noted() as notes:
             results = extractor_for(wanted.choice).extract_many(self._documents(content, wanted))
             write(self._counted(results), output)
-        extension = writers.FORMATS[wanted.format].extensions[0] or ".txt"
+        kind = writers.FORMATS[wanted.format]
+        extension = kind.extensions[0] or ".txt"
         headers = {
             "Content-Disposition": f'attachment; filename="keyphrases{extension}"',
             "Medkey-Summary": json.dumps(asdict(self._tally) | {"warnings": notes}),
         }
-        return Response(output.getvalue(), 200, headers, MEDIA[wanted.format])
+        return Response(output.getvalue(), 200, headers, kind.media)
 
     def _counted(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:

@@ -1,6 +1,5 @@
 """Reading the files that the bundled models are built from."""
 
-import csv
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from medkey.documents import Document
 from medkey.errors import InputError
 from medkey.readers import read
-from medkey.text.language import FOLDER
+from medkey.text.dictionary import read_dictionary
 
 
 def path(folder: Path, name: str) -> Path:
@@ -36,5 +35,4 @@ def half(documents: Iterable[Document], *, odd: bool = False) -> list[Document]:
 
 def term_types(language: str) -> dict[str, str]:
     """Each term of the language's own dictionary, with its type."""
-    with (FOLDER / language / "terms.tsv").open(encoding="utf-8") as file:
-        return {row["term"]: row["type"] for row in csv.DictReader(file, delimiter="\t")}
+    return {row.term: row.type for row in read_dictionary(language)}

@@ -27,19 +27,26 @@ class Format(NamedTuple):
 
     module: str
     extensions: tuple[str, ...]
+    media: str
     has_rows: bool = False
     binary: bool = False
 
 
 FORMATS = {
-    "table": Format("table", ("", ".txt")),
-    "jsonl": Format("jsonl", (".jsonl", ".ndjson")),
-    "csv": Format("delimited", (".csv",), has_rows=True),
-    "tsv": Format("delimited", (".tsv", ".tab"), has_rows=True),
-    "xlsx": Format("xlsx", (".xlsx",), has_rows=True, binary=True),
-    "ris": Format("ris", (".ris",)),
-    "bibtex": Format("bibtex", (".bib", ".bibtex")),
-    "html": Format("html", (".html", ".htm")),
+    "table": Format("table", ("", ".txt"), "text/plain"),
+    "jsonl": Format("jsonl", (".jsonl", ".ndjson"), "application/x-ndjson"),
+    "csv": Format("delimited", (".csv",), "text/csv", has_rows=True),
+    "tsv": Format("delimited", (".tsv", ".tab"), "text/tab-separated-values", has_rows=True),
+    "xlsx": Format(
+        "xlsx",
+        (".xlsx",),
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        has_rows=True,
+        binary=True,
+    ),
+    "ris": Format("ris", (".ris",), "application/x-research-info-systems"),
+    "bibtex": Format("bibtex", (".bib", ".bibtex"), "application/x-bibtex"),
+    "html": Format("html", (".html", ".htm"), "text/html"),
 }
 
 

@@ -1,6 +1,5 @@
 """Each language's table of terms, and its wording."""
 
-import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -34,8 +33,9 @@ from medkey.meaning.terms import (
     tabulate,
     uninverted,
 )
+from medkey.text.dictionary import read_dictionary
 from medkey.text.hashing import RunHasher
-from medkey.text.language import FOLDER, load_language
+from medkey.text.language import load_language
 from medkey.text.tokens import tokenize
 from medkey.training.meaning.sources import Record, Sources, items, lists
 
@@ -166,30 +166,27 @@ def _variants(term: Term) -> Iterator[Term]:
 def indonesian(senses: Senses, borrowed: Iterable[Term]) -> tuple[list[Term], list[Term]]:
     """The terms of ``lang/id/terms.tsv``, and the English terms that Indonesian text may use."""
     data, language = lists("id"), load_language("id")
-    with (FOLDER / "id" / "terms.tsv").open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
+    rows = read_dictionary("id")
     cued = {term for group in data["cued"] for term in items(group["terms"])}
     narrower, idle = set(items(data["words"]["narrower"])), set(data["words"]["idle"].split())
     groups: defaultdict[str, list[set[str]]] = defaultdict(list)
     for row in rows:
-        groups[row["mesh"]].append(set(row["term"].split()) - idle)
+        groups[row.mesh].append(set(row.term.split()) - idle)
     english_terms = [term for term in borrowed if not term.sense & CUED]
     brands = {text.lower() for text, sense in english_terms if sense & (TYPE | SYNONYM) == DRUG}
     brands -= {text.lower() for text, sense in english_terms if sense & SYNONYM}
     own = []
     for row in rows:
-        term, sense = row["term"], TYPE_NAMES.index(row["type"])
-        if row["mesh"]:
+        term, sense = row.term, TYPE_NAMES.index(row.type)
+        if row.mesh:
             words = set(term.split()) - idle
-            partial = term in narrower or any(
-                other < words for other in groups[row["mesh"]] if other
-            )
+            partial = term in narrower or any(other < words for other in groups[row.mesh] if other)
             if sense == DRUG:
-                partial |= term in brands or not _spelled_alike(term, senses, row["mesh"])
-            sense |= senses.of(row["mesh"]) & ~TYPE | SYNONYM * (not partial)
+                partial |= term in brands or not _spelled_alike(term, senses, row.mesh)
+            sense |= senses.of(row.mesh) & ~TYPE | SYNONYM * (not partial)
         sense |= SPELLED * ("-" in term and bool(UNSPELLED.search(term)))
         # What follows a part of the body mostly tells of a complaint: "jantung berdetak kuat".
-        alone = bool(row["ambiguous"]) or sense & TYPE == ANATOMY
+        alone = bool(row.ambiguous) or sense & TYPE == ANATOMY
         own.append(Term(term, sense | CUED * (term in cued) | ALONE * alone))
     own += _named(data, senses)
 
