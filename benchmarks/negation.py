@@ -62,9 +62,7 @@ def microseconds(batch: int) -> float:
 
     texts = [record["abstract"] for record in load("abstracts-dev")[:512]]
     batches = [tokenize(texts[at : at + batch]) for at in range(0, len(texts), batch)]
-    calls = [
-        (each, [(at, at + 1) for at in range(0, len(each), 10)]) for each in batches
-    ]
+    calls = [(each, [(at, at + 1) for at in range(0, len(each), 10)]) for each in batches]
     times = []
     for _ in range(5):
         began = time.process_time()

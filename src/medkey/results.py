@@ -28,7 +28,7 @@ class Concept:
         return {"id": self.id, "name": self.name, "url": self.url}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # a frozen one takes six times as long to build
 class Keyphrase:
     """One entry of a Result.
 

@@ -3,6 +3,7 @@
 Every command's module is imported on each run, so each imports its heavy parts inside its function.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -21,6 +22,9 @@ from medkey.cli.serve import serve
 from medkey.cli.train import train
 from medkey.cli.trends import trends
 from medkey.threads import ONE_THREAD
+
+_YOUNG_OBJECTS = 50_000
+"""More than a batch makes. They form no cycles, so searching them for garbage is time lost."""
 
 app = typer.Typer(
     name="medkey",
@@ -65,4 +69,5 @@ def main() -> None:
     """Run the command. Being terminated unwinds it, so no temporary file or worker is left."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     sys.unraisablehook = lambda _: None  # an archive cut short would complain again as it goes
+    gc.set_threshold(_YOUNG_OBJECTS)
     app(prog_name="medkey")

@@ -31,12 +31,6 @@ _TRUSTED = 10  # ranks
 _NEAR = 0.8  # a synonym with this share of the better one's score gives its text, if it is commoner
 _PLACES = 8  # mentions of a phrase near which cues are looked for
 
-# An engine's Keyphrases are new and no one else has them, so they are finished in place. Building
-# a frozen dataclass again would take longer than linking it.
-_set_abbreviation, _set_type, _set_concept, _set_negated = (
-    vars(Keyphrase)[name].__set__ for name in ("abbreviation", "type", "concept", "negated")
-)
-
 Synonyms = list[Keyphrase]
 """Phrases that become one entry, best first."""
 
@@ -126,7 +120,7 @@ class Annotator:
         return [tuple([reduce(_merged, synonyms) for synonyms in own]) for own in lists]
 
     def _describe(self, reader: Reader, mentions: _Mentions) -> list[int]:
-        """Give phrases their meaning, and return a number for each that its synonyms share.
+        """Give phrases their meaning, in place, and return a number that synonyms share.
 
         It is zero for a phrase that can have none, and _EXCLUDED for one that is not wanted.
         """
@@ -144,19 +138,19 @@ class Annotator:
             terms = self.vocabulary.terms(tokens.language)
             for phrase, sense in zip(phrases, linker.senses(terms, words, places), strict=True):
                 if phrase.concept is None and (number := sense >> CONCEPT_SHIFT):
-                    _set_concept(phrase, terms.concept(number))
-                    _set_type(phrase, TYPE_NAMES[sense & TYPE])
+                    phrase.concept = terms.concept(number)
+                    phrase.type = TYPE_NAMES[sense & TYPE]
         identities, concept = [0] * len(phrases), bundled.concept
         for at, sense in enumerate(reader.link(words, places)):
             phrase = phrases[at]
             if sense & TYPE and phrase.type is None:
-                _set_type(phrase, TYPE_NAMES[sense & TYPE])
+                phrase.type = TYPE_NAMES[sense & TYPE]
             if (number := sense >> CONCEPT_SHIFT) and phrase.concept is None:
-                _set_concept(phrase, concept(number))
+                phrase.concept = concept(number)
                 if sense & WHOLE:
                     identities[at] = number if sense & SYNONYM else linker.loose_key(words[at])
             if texts[at] in defining and phrase.abbreviation is None:
-                _set_abbreviation(phrase, reader.abbreviation(texts[at], *runs[at]))
+                phrase.abbreviation = reader.abbreviation(texts[at], *runs[at])
             if self.exclusions and self.exclusions.hold(tokens, mentions.every(tokens, at)):
                 identities[at] = _EXCLUDED
         return identities
@@ -188,7 +182,7 @@ def _mark_denied(tokens: Tokens, mentions: _Mentions) -> None:
         runs = list(chain.from_iterable(others))
         verdicts = iter(denied(tokens, runs) if runs else ())
         for at, own in zip(suspects, others, strict=True):
-            _set_negated(mentions.phrases[at], min(islice(verdicts, len(own)), default=True))
+            mentions.phrases[at].negated = min(islice(verdicts, len(own)), default=True)
 
 
 def _joined(one: _Mentions, other: _Mentions) -> _Mentions:

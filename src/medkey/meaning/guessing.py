@@ -6,7 +6,7 @@ Sixteen features are hashed into the rows of one matrix.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -26,6 +26,7 @@ SURE = 0.75
 # Which value of `_values` each feature is, and how many of its bytes count.
 _FEATURES = [(0, 2), (0, 3), (0, 4), (0, 5), (0, 7), (1, 3), (1, 5), (2, 3)]
 _FEATURES += [(column, 8) for column in range(3, 11)]
+_LAST_THREE = (1 << 24) - 1
 _COLUMNS = np.array([column for column, _ in _FEATURES])
 _MASKS = np.array([ALL_BITS >> 64 - 8 * size for _, size in _FEATURES], np.uint64)
 _SALTS = np.arange(1, len(_FEATURES) + 1, dtype=np.uint64) * np.uint64(0xD1B54A32D192ED03)
@@ -48,7 +49,7 @@ def probabilities(weights: Integers | Floats, rows: Integers, scale: float = 1) 
 
 def features(tokens: Tokens, head_last: bool, phrases: Sequence[Sequence[int]]) -> Integers:
     """Each phrase's rows of the matrix."""
-    values = np.fromiter(_values(tokens, head_last, phrases), np.uint64).reshape(len(phrases), -1)
+    values = np.array(_values(tokens, head_last, phrases), np.uint64).reshape(len(phrases), -1)
     return (((values.take(_COLUMNS, axis=1) & _MASKS) + _SALTS) * _MIXER >> _SHIFT).view(np.intp)
 
 
@@ -57,7 +58,6 @@ def _values(tokens: Tokens, head_last: bool, phrases: Sequence[Sequence[int]]) -
     text, start, end = tokens.text, tokens.start.data, tokens.end.data
     form, stop, kind = tokens.form.data, tokens.stop.data, tokens.kind.data
     bounds, document = tokens.bounds.data, tokens.document.data
-    usage, number = load_language(tokens.language).usage, int.from_bytes
     values: list[int] = []
     for phrase in phrases:
         first = phrase[0]
@@ -65,28 +65,33 @@ def _values(tokens: Tokens, head_last: bool, phrases: Sequence[Sequence[int]]) -
         words = _words(phrase, stop, head_last) if len(phrase) > 1 else phrase
         if len(words) > 1:
             far, second = words[-1], form[words[1]]
-            ending = number(
-                text[start[far] : end[far]][-3:].lower().encode("utf-8", "replace")[-3:]
-            )
+            ending = _spelling(text[start[far] : end[far]], tokens.language)[0] & _LAST_THREE
             third = form[far] if len(words) > 2 else 0
         head = words[0]
-        written = text[start[head] : end[head]].lower()
-        word = written.encode("utf-8", "replace")
+        tail, lead, usage = _spelling(text[start[head] : end[head]], tokens.language)
         low, high = bounds[document[first]], bounds[document[first] + 1]
         values += (
-            number(word[-7:]),
-            number(word[:5], "little"),
+            tail,
+            lead,
             ending,
             form[head],
             second,
             third,
             kind[head] << 8 | min(len(phrase), 4),
-            usage(written).bit_length() << 1 | (len(words) == 1),
+            usage << 1 | (len(words) == 1),
             form[first - 1] if first > low else 0,
             form[first - 2] if first > low + 1 else 0,
             form[last + 1] if last + 1 < high else 0,
         )
     return values
+
+
+@lru_cache(maxsize=1 << 13)
+def _spelling(written: str, language: str) -> tuple[int, int, int]:
+    """A word's last seven bytes, its first five, and how common it is."""
+    word = written.lower()
+    encoded, usage = word.encode("utf-8", "replace"), load_language(language).usage(word)
+    return int.from_bytes(encoded[-7:]), int.from_bytes(encoded[:5], "little"), usage.bit_length()
 
 
 def _words(phrase: Sequence[int], stop: memoryview, head_last: bool) -> Sequence[int]:

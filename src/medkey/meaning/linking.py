@@ -1,12 +1,14 @@
 """From phrases to their senses.
 
 A phrase that is a term has that term's sense. Of the terms in a longer one, the one that the phrase
-is about gives it, if there is one. A list has few phrases and most are terms, so this is plain
-Python: NumPy's calls would take longer than the look-ups.
+is about gives it, if there is one. NumPy looks up every run of every phrase's words at once.
 """
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
+
+import numpy as np
 
 from medkey.meaning.bundled import OPPOSING, PLAIN, TURNING, Wording
 from medkey.meaning.terms import (
@@ -27,7 +29,7 @@ from medkey.meaning.terms import (
     WHOLE,
     Terms,
 )
-from medkey.text.hashing import ALL_BITS, hash_run
+from medkey.text.hashing import ALL_BITS, RunHasher
 from medkey.text.pieces import ACRONYM, SHOUTED, Kind
 from medkey.text.tokens import Tokens
 
@@ -60,19 +62,26 @@ class Linker:
         self, terms: Terms, phrases: Sequence[Words], places: Places = lambda _: ()
     ) -> list[int]:
         """The sense of each phrase. Cues are looked for at its `places` too."""
-        senses, form = [], self._form
-        for at, words in enumerate(phrases):
-            forms = [form[word] for word in words]
-            if len(forms) > LONGEST_PHRASE:
-                senses.append(0)
-                continue
-            sense = terms.sense(hash_run(forms)) if len(forms) <= terms.longest else 0
+        sizes = list(map(len, phrases))
+        if not (longest := min(max(sizes, default=0), terms.longest)):
+            return [0] * len(phrases)
+        found = self._runs(terms, list(chain.from_iterable(phrases)), longest)
+        senses, first = [], 0
+        for at, size in enumerate(sizes):
+            sense = found[first + size - 1] if 0 < size <= longest else 0
             if sense and not sense & CONDITIONAL:
                 senses.append(sense | WHOLE)
-            elif sense or len(forms) > 1:
-                senses.append(self._sense(terms, words, forms, partial(places, at)))
+            elif sense or 1 < size <= LONGEST_PHRASE:
+                hits = [
+                    (start, end, sense)
+                    for start in range(size)
+                    for end in range(start + 1, min(size, start + longest) + 1)
+                    if (sense := found[first + start * (longest - 1) + end - 1])
+                ]
+                senses.append(self._sense(hits, phrases[at], partial(places, at)) if hits else 0)
             else:
                 senses.append(0)
+            first += size * longest
         return senses
 
     def loose_key(self, words: Words) -> int:
@@ -88,7 +97,8 @@ class Linker:
             return False
         if not sense & CUED:
             return True
-        key, cues = hash_run([form[word] for word in words]) >> KEY_SHIFT, self.wording.cues
+        hashed = RunHasher(tokens.form.take(words)).between(np.array((0, len(words))))
+        key, cues = hashed.item() >> KEY_SHIFT, self.wording.cues
         reach, wanted = cues.get(key) or cues.get(sense & TYPE, (0, frozenset[int]()))
         text = tokens.document.item(first)
         low, high = tokens.bounds.item(text), tokens.bounds.item(text + 1)
@@ -101,13 +111,15 @@ class Linker:
         own, form, stem = self.wording.values.get, self._form, self._stem
         return [own(form[word], stem[word]) for word in words]
 
-    def _sense(
-        self, terms: Terms, words: Words, forms: list[int], places: Callable[[], Sequence[int]]
-    ) -> int:
+    def _runs(self, terms: Terms, words: list[int], longest: int) -> memoryview:
+        """For each word, the senses of the runs of one to `longest` words that start there."""
+        start = np.arange(len(words))[:, None]
+        last = np.minimum(start + np.arange(longest), len(words) - 1)
+        loose = np.array(self._loose_values(words), np.uint64)
+        return terms.of_runs(self.tokens.form.take(words), loose, start, last).ravel().data
+
+    def _sense(self, hits: list[Hit], words: Words, places: Callable[[], Sequence[int]]) -> int:
         """The sense of a phrase that is not plainly a term."""
-        hits = terms.within(forms, self._loose_values(words))
-        if not hits:
-            return 0
         if len(hits) > 1:
             hits.sort(key=_by_length_late if self.wording.head_last else _by_length)
         # Of two that overlap, the longer counts, or else the one that is nearer the head.
@@ -126,10 +138,10 @@ class Linker:
         if len(words) == 1:
             return REFUSED
         kept.sort()
-        role, stop, parted = self.wording.roles.get, self._stop, self._parted
+        role, form, stop, parted = self.wording.roles.get, self._form, self._stop, self._parted
         roles = [
-            role(form, 0) | _STOP * stop[word] | (0 if parted[word] else _GLUED)
-            for form, word in zip(forms, words, strict=True)
+            role(form[word], 0) | _STOP * stop[word] | (0 if parted[word] else _GLUED)
+            for word in words
         ]
         return _subject(kept, roles, self.wording.head_last)
 

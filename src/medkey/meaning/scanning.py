@@ -1,17 +1,15 @@
 """The terms anywhere in a batch of texts.
 
-`linking` reads a few phrases, word by word. This reads every word, so it stays in arrays, and
-Python sees only the terms that have conditions or several words.
+This reads every word, so Python sees only the terms that have conditions or several words.
 """
 
 import numpy as np
 
-from medkey.arrays import Indices, Mask, ranges, totals
+from medkey.arrays import Indices, Mask, ranges
 from medkey.meaning.bundled import OPPOSING, PLAIN
 from medkey.meaning.linking import CONDITIONAL, Linker
 from medkey.meaning.terms import Terms
 from medkey.text import links
-from medkey.text.hashing import RunHasher
 
 Runs = Indices
 """Three rows: the first token of each term, the token after its last, and its sense."""
@@ -32,16 +30,13 @@ class Scan:
         breaks = (tokens.link >= links.PAUSE).nonzero()[0]
         first = tokens.parted[:-1].nonzero()[0]
         room = np.minimum(breaks[1:].repeat(np.diff(breaks)).take(first) - first, terms.longest)
-        start, end = first.repeat(room), ranges(first + 1, room)
-        exact, sums = RunHasher(tokens.form)(start, end), totals(loose, np.uint64)
-        senses, loosely = terms.look_up(exact), terms.look_up(sums.take(end) - sums.take(start))
-        at = (senses | loosely).nonzero()[0]
-        start, end, senses = start.take(at), end.take(at), senses.take(at)
-        framed = (end - start > 1) & (loose.take(start) > 0) & (loose.take(end - 1) > 0)
-        senses = np.where(senses, senses, loosely.take(at) * framed)
+        start, last = first.repeat(room), ranges(first, room)
+        senses = terms.of_runs(tokens.form, loose, start, last)
+        at = senses.nonzero()[0]
+        start, end, senses = start.take(at), last.take(at) + 1, senses.take(at)
         ends_well = tokens.parted | np.append(roles & PLAIN > 0, True)
         hits = np.array([start, end, senses])
-        kept = (senses > 0) & ends_well.take(end)
+        kept = ends_well.take(end)
         unsure = (kept & (senses & CONDITIONAL > 0)).nonzero()[0]
         kept[unsure] = [
             linker.holds(range(start, end), sense) for start, end, sense in hits.T[unsure].tolist()

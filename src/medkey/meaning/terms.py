@@ -6,15 +6,14 @@ its words' loose values, so it ignores order, endings and words such as "of".
 """
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from medkey.arrays import Hashes, Integers, find
+from medkey.arrays import Hashes, Indices, Integers, find, totals
 from medkey.results import TYPES, Concept
-from medkey.text.hashing import ALL_BITS, POWERS
+from medkey.text.hashing import RunHasher
 
 TYPE_NAMES = (None, *TYPES)
 NO_TYPE, DISEASE, SYMPTOM, DRUG, TREATMENT, TEST, ANATOMY, ORGANISM = range(len(TYPE_NAMES))
@@ -50,47 +49,30 @@ class Terms:
         self, keys: Hashes, senses: Integers, longest: int, concept: Callable[[int], Concept]
     ) -> None:
         self.longest, self.concept = longest, concept
-        self._keys, self._senses = keys.data, senses.data
+        self._keys, self._senses = keys, senses
         # Which highest bits the hash of a term may have. It spares most runs a search.
         bits = len(keys).bit_length() + _SIEVE_SPARSENESS
-        sieve, self._shift = np.zeros(1 << bits, np.bool_), 64 - bits
-        sieve[(keys >> self._shift - KEY_SHIFT).view(np.intp)] = True
-        self._sieve = sieve.data
-
-    def sense(self, hashed: int) -> int:
-        """The sense of one hash."""
-        if not self._sieve[hashed >> self._shift]:
-            return 0
-        keys, key = self._keys, hashed >> KEY_SHIFT
-        at = bisect_left(keys, key, 0, len(keys) - 1)
-        return self._senses[at] if keys[at] == key else 0
+        self._sieve, self._shift = np.zeros(1 << bits, np.bool_), 64 - bits
+        self._sieve[(keys >> self._shift - KEY_SHIFT).view(np.intp)] = True
 
     def look_up(self, hashes: Hashes) -> NDArray[np.uint32]:
         """The sense of each hash."""
-        at = np.take(self._sieve, (hashes >> self._shift).view(np.intp)).nonzero()[0]
-        at = at.take(hashes.take(at).argsort())  # a search in order stays in the processor's cache
-        places, found = find(np.asarray(self._keys), hashes.take(at) >> KEY_SHIFT)
+        at = self._sieve.take((hashes >> self._shift).view(np.intp)).nonzero()[0]
+        wanted = hashes.take(at) >> KEY_SHIFT
+        order = wanted.argsort()  # a search in order stays in the processor's cache
+        places, found = find(self._keys, wanted.take(order))
         senses = np.zeros(len(hashes), np.uint32)
-        senses[at] = np.take(self._senses, places) * found
+        senses[at.take(order)] = self._senses.take(places) * found
         return senses
 
-    def within(self, forms: Sequence[int], loose: Sequence[int]) -> list[tuple[int, int, int]]:
-        """The start, end and sense of every term among some words, given their two values.
-
-        A loose key needs two words, and no joiner at either end.
-        """
-        hits, sense_of, size = [], self.sense, len(forms)
-        for start in range(size):
-            exact = loosely = 0
-            for at in range(start, min(size, start + self.longest)):
-                exact += forms[at] * POWERS[at - start]
-                loosely += loose[at]
-                sense = sense_of(exact & ALL_BITS)
-                if not sense and at > start and loose[start] and loose[at]:
-                    sense = sense_of(loosely & ALL_BITS)
-                if sense:
-                    hits.append((start, at + 1, sense))
-        return hits
+    def of_runs(self, forms: Hashes, loose: Hashes, start: Indices, last: Indices) -> Integers:
+        """The sense of each run of words from `start` to `last`, given the words' two values."""
+        end, sums, content = last + 1, totals(loose, np.uint64), loose.astype(np.bool_)
+        # A loose key needs two words, and no joiner at either end.
+        framed = content[start] & content[last] & (last > start)
+        keys = np.array((RunHasher(forms)(start, end), (sums[end] - sums[start]) * framed))
+        exactly, loosely = self.look_up(keys.ravel()).reshape(keys.shape)
+        return np.where(exactly, exactly, loosely)
 
 
 def tabulate(hashes: Hashes, senses: Integers) -> tuple[Hashes, Integers]:

@@ -52,18 +52,21 @@ class Entries:
         self._tokens = tokens = table.tokens
         self.scores = _shown(ranking.scores)
         self._parts = [(name, _shown(part)) for name, part in ranking.parts.items() if explain]
-        self._bounds, self._start, self._end = table.bounds.data, table.start.data, table.end.data
+        self._bounds, self._length = table.bounds.data, table.length.data
         self._opening, self._closing = tokens.start.data, tokens.end.data
-        self._parted = tokens.parted.data
+        # An occurrence that cuts a compound goes last, as no token has its number.
+        whole = tokens.parted[table.start] & tokens.parted[table.end]
+        self._beyond = len(tokens)
+        self._start = np.where(whole, table.start, self._beyond).data
 
     def form(self, row: int) -> Form:
         """A row's occurrences, less those that cut a compound."""
-        at, parted = self._bounds[row], self._parted
-        starts = self._start[at : self._bounds[row + 1]]
-        length = self._end[at] - starts[0]
-        whole = [start for start in starts if parted[start] and parted[start + length]]
-        whole.sort()
-        return whole, length
+        starts = self._start[self._bounds[row] : self._bounds[row + 1]].tolist()
+        if len(starts) > 1:
+            starts.sort()
+            while starts[-1] == self._beyond:
+                starts.pop()
+        return starts, self._length[row]
 
     def keyphrase(self, row: int, forms: Sequence[Form], offset: int) -> Keyphrase:
         """A row as a Keyphrase, given its form, its partner's if any, and where its text starts."""

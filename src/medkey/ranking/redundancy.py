@@ -10,61 +10,77 @@ other's *seams*: the links between its tokens.
 """
 
 from collections.abc import Iterable, Sequence
+from math import isnan
 
 from medkey.ranking.entries import Entries, Form
 
 _NEARLY_AS_WELL = 0.8
 _FAR_WORSE = 0.15
 
-Entry = tuple[int, list[Form]]
-"""A row, with its form and its partner's."""
+Stems = tuple[int, ...]
+Entry = tuple[int, list[Form], float, Stems]
+"""A row, its form and its partner's, its score and its own stems."""
 
 
 def distinct(
     entries: Entries, rows: Iterable[int], partner: memoryview, stem: memoryview, top: int
 ) -> list[Entry]:
     """At most `top` of one text's `rows`, which come best first."""
-    chosen: dict[int, list[Form]] = {}
-    stems: dict[int, tuple[int, ...]] = {}
-    seen: set[tuple[int, ...]] = set()
+    chosen: list[Entry] = []
+    seen: set[Stems] = set()
+    held: set[int] = set()  # the stems in `seen`
     seams: set[int] = set()
-    scores, floor, far = entries.scores, -1.0, 0.0
+    scores, floor = entries.scores, -1.0
     for row in rows:
         score = scores[row]
-        if not score > floor and (len(chosen) >= top or score != score):
+        if not score > floor and (len(chosen) >= top or isnan(score)):
             break
         starts, length = form = entries.form(row)
         forms = [form]
-        own = alias = tuple(stem[starts[0] : starts[0] + length])
+        words = own = alias = tuple(stem[starts[0] : starts[0] + length])
         if partner[row] != row:
             starts, length = form = entries.form(partner[row])
             forms.append(form)
             alias = tuple(stem[starts[0] : starts[0] + length])
-        if own in seen or alias in seen or _is_covered(forms, seams):
+            words += alias
+        is_related = not held.isdisjoint(words)
+        if is_related and (own in seen or alias in seen or _is_covered(forms, seams)):
             continue
-        if len(own) > 1 or alias is not own:
-            words = {*own, *alias}
-            if score < far and any(
-                score < _FAR_WORSE * scores[other] and words.issuperset(stems[other])
-                for other in chosen
-            ):
-                continue
+        if len(words) > 1:
             inner = _seams(forms)
-            replaced = [
-                other
-                for other in chosen
-                if score >= _NEARLY_AS_WELL * scores[other] and _is_covered(chosen[other], inner)
-            ]
-            if replaced:
-                chosen = {other: its for other, its in chosen.items() if other not in replaced}
-                seams = _seams([form for its in chosen.values() for form in its])
+            if is_related and _holds_far_better(chosen, words, score):
+                continue
+            if is_related and (replaced := _replaced(chosen, inner, score)):
+                chosen = [entry for entry in chosen if entry not in replaced]
+                seams = _seams([form for entry in chosen for form in entry[1]])
             seams |= inner
-        chosen[row], stems[row], far = forms, own, far or _FAR_WORSE * score
+        chosen.append((row, forms, score, own))
         if len(chosen) == top:  # from here on, an entry matters only if it replaces another
             floor = _NEARLY_AS_WELL * score
         seen.add(own)
         seen.add(alias)
-    return list(chosen.items())[:top]
+        held.update(words)
+    return chosen[:top]
+
+
+def _holds_far_better(chosen: list[Entry], words: Stems, score: float) -> bool:
+    for _, _, better, stems in chosen:
+        if score >= _FAR_WORSE * better:
+            break
+        if stems[0] in words and set(stems).issubset(words):
+            return True
+    return False
+
+
+def _replaced(chosen: list[Entry], seams: set[int], score: float) -> list[Entry]:
+    """The entries that give way to one with these seams and this score."""
+    replaced = []
+    for entry in reversed(chosen):
+        if score < _NEARLY_AS_WELL * entry[2]:
+            break
+        if _is_covered(entry[1], seams):
+            replaced.append(entry)
+    return replaced
 
 
 def _seams(forms: Sequence[Form]) -> set[int]:

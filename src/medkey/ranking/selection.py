@@ -45,8 +45,8 @@ def _best(
         rows = (keys[low : bounds[text + 1]].argsort() + low).data
         if ranking.partner is None:
             scored = (row for row in rows[:top] if not isnan(entries.scores[row]))
-            chosen = [(row, [entries.form(row)]) for row in scored]
+            found[text] = [entries.keyphrase(row, [entries.form(row)], offset) for row in scored]
         else:
             chosen = distinct(entries, rows, ranking.partner.data, tokens.stem.data, top)
-        found[text] = [entries.keyphrase(row, forms, offset) for row, forms in chosen]
+            found[text] = [entries.keyphrase(row, forms, offset) for row, forms, _, _ in chosen]
     return found

@@ -111,6 +111,8 @@ class _Finder:
                 likely = last != Kind.NUMBER or kind[opening] != Kind.NUMBER
             else:  # "Ang II" and "PAR 2", but not "2 mM" or "pH 7.4"
                 likely = spaces == 1 and (last in _MARKED or kind[opening] in _MARKED)
+                if kind[opening] == Kind.CAPITALISED:  # nor "Figure 2B"
+                    likely &= self.end[opening] - self.start[opening] <= _LONGEST_PLAIN_FORM
                 likely &= kind[opening] != Kind.NUMBER or self.link[opening + 1] == links.GLUE
                 if last == Kind.NUMBER and self.end[closing - 1] - self.end[opening] > 2:
                     likely &= form[closing - 1] == form[opening - 1]  # "glycol 400 (PEG 400)"

@@ -3,10 +3,8 @@
 Models store these hashes in place of words, so changing one changes the model format.
 """
 
-from collections.abc import Sequence
 from functools import cache
 from hashlib import blake2b
-from operator import mul
 
 import numpy as np
 
@@ -14,8 +12,6 @@ from medkey.arrays import Hashes, Indices, Integers, totals
 
 _BASE = 0x9E3779B97F4A7C15
 ALL_BITS = (1 << 64) - 1
-POWERS = [pow(_BASE, at + 1, 1 << 64) for at in range(32)]
-"""What each value of a short run is multiplied by."""
 _KEPT_POWERS = 1 << 18
 _new_digest = blake2b(digest_size=8).copy  # twice as fast as setting one up
 
@@ -47,12 +43,6 @@ class RunHasher:
         """The hash of the run from each bound to the next."""
         sums = self._sums[bounds]
         return (sums[1:] - sums[:-1]) * self._inverses[bounds[:-1]]
-
-
-def hash_run(values: Sequence[int]) -> int:
-    """What a RunHasher gives for one run, which has no more values than there are POWERS."""
-    total: int = sum(map(mul, values, POWERS))
-    return total & ALL_BITS
 
 
 def hash_singly(values: Hashes) -> Hashes:

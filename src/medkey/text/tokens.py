@@ -4,7 +4,7 @@ A token is a run of letters and digits. A compound such as "SARS-CoV-2" is sever
 links are GLUE, so it matches "SARS CoV 2" and yet is never cut. Python loops only over rare cases.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -107,11 +107,11 @@ class Tokens:
         low, high = self.bounds.item(text), self.bounds.item(text + 1)
         runs = []
         for opening, closing in spans:
-            first = bisect_right(end, offset + opening, low, high)
-            is_one = first < high and end[first] == offset + closing
-            runs.append(
-                (first, first + 1 if is_one else bisect_left(start, offset + closing, first, high))
-            )
+            first = last = bisect_right(end, offset + opening, low, high)
+            closing += offset
+            while last < high and start[last] < closing:
+                last += 1
+            runs.append((first, last))
         return runs
 
     def phrase(self, start: int, end: int) -> str:
@@ -134,7 +134,8 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     if fused := present & pieces.FUSED:
         bounds, described = _unfused(text, bounds, described, describer)
         present = int(np.bitwise_or.reduce(described["flags"]))
-    words, gaps = described[1::2], described[::2]
+    # NumPy copies records from a strided view field by field, thirty times as slowly.
+    gaps, words = (described.take(np.arange(first, len(described), 2)) for first in (0, 1))
     start, end = bounds[1:-1:2].copy(), bounds[2::2].copy()
     if fused:
         context.hyphenate_fused(words, gaps, start, end)
