@@ -10,10 +10,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from medkey import extract
 from medkey.errors import ModelError, UsageError
 from medkey.storage import CARD, FORMAT, MANIFEST, atomic_file, open_model, save_model
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
+
+FORMAT_1 = Path(__file__).with_name("format-1")
+EXPECTED = json.loads((FORMAT_1 / "expected.json").read_bytes())
 
 
 def save(folder, version):
@@ -40,6 +44,23 @@ def contents(folder):
 def folder(tmp_path):
     save(tmp_path / "models" / "mine", 1)
     return tmp_path / "models" / "mine"
+
+
+@pytest.mark.parametrize("method", EXPECTED)
+def test_a_model_of_format_1_finds_what_it_found_when_it_was_made(method):
+    """A change of a hash, a feature or a file fails here; see ``format-1/make.py``."""
+    expected = EXPECTED[method]
+    found = extract(expected["text"], model=FORMAT_1 / method, top=3)
+    assert expected["scores"]
+    assert {each.text: each.score for each in found} == pytest.approx(expected["scores"], abs=0.005)
+
+
+def test_a_users_model_is_not_mapped_so_that_windows_can_replace_it(folder):
+    array = open_model(folder).array("table1")
+    with open_model(folder).path("table1").open("r+b") as file:
+        file.seek(-array.nbytes, os.SEEK_END)
+        file.write(bytes(array.nbytes))
+    assert array.tolist() == [1, 2, 3]
 
 
 def test_a_saved_model_opens_with_its_card(folder):
