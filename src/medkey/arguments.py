@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from importlib.util import find_spec
 from numbers import Integral
 
-from medkey.errors import UsageError
+from medkey.errors import ExtraError, UsageError
 
 _PACKAGES = {"pycrfsuite": "python-crfsuite"}
 
@@ -34,7 +34,11 @@ def check_options(given: Iterable[str], known: Collection[str]) -> None:
 def check_extra(purpose: str, extra: str, *modules: str) -> None:
     """Say how to install an extra, if any of these modules of it is missing."""
     if missing := [_PACKAGES.get(name, name) for name in modules if find_spec(name) is None]:
-        raise UsageError(
-            f"{purpose} needs {' and '.join(missing)}: in a clone of medkey, run"
-            f' pip install ".[{extra}]"'
-        )
+        raise missing_extra(purpose, extra, " and ".join(missing))
+
+
+def missing_extra(purpose: str, extra: str, needed: str) -> ExtraError:
+    """The error that names what is missing, and the extra that brings it."""
+    return ExtraError(
+        f'{purpose} needs {needed}: in a clone of medkey, run pip install ".[{extra}]"'
+    )

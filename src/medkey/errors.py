@@ -9,6 +9,10 @@ class UsageError(MedkeyError, ValueError):
     """A wrong call: an unknown method, a bad option, a string where a list was expected."""
 
 
+class ExtraError(UsageError, ImportError):
+    """A library of one of the extras is not installed."""
+
+
 class InputError(MedkeyError):
     """A file or a document that cannot be used; the message names it."""
 

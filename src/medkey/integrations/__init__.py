@@ -1,21 +1,24 @@
-"""medkey in pandas, scikit-learn, spaCy and Spark. Each module needs the extra of its name."""
+"""medkey in pandas, scikit-learn, spaCy and Spark. Each needs the extra of its name."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from medkey.errors import UsageError
+from medkey.arguments import missing_extra
+from medkey.results import Result
+
+UNPLACED = "this document"
+"""The origin of a Document whose position in some batch would tell the user nothing."""
 
 
-class MissingExtraError(UsageError, ImportError):
-    """A library that an integration needs is not installed, or is too old."""
+def problem(result: Result) -> str | None:
+    """The error of such a Document, as `Extractor.extract` words it for a string."""
+    return result.error and result.error.removeprefix(f"{UNPLACED}: ")
 
 
 @contextmanager
-def needs(library: str, extra: str) -> Iterator[None]:
-    """Around a library's imports, to say how to get it."""
+def needs(purpose: str, extra: str, library: str) -> Iterator[None]:
+    """Around a library's imports, which fail if it is missing or too old."""
     try:
         yield
     except ImportError as error:
-        raise MissingExtraError(
-            f'this needs {library}: in a clone of medkey, run pip install ".[{extra}]"'
-        ) from error
+        raise missing_extra(purpose, extra, library) from error

@@ -11,6 +11,7 @@ from typing import Any, cast
 from zipfile import ZipFile, ZipInfo
 
 from medkey import storage
+from medkey.arguments import one_or_many
 from medkey.extractor import Options
 from medkey.meaning.options import names_file
 
@@ -72,7 +73,7 @@ def _moved(options: Options, move: Callable[[str, Path], Path]) -> Options:
     if (unwanted := new.get("exclude")) is not None:
         new["exclude"] = [
             moved(f"exclude-{number}", item) if names_file(item) else item
-            for number, item in enumerate(unwanted if isinstance(unwanted, list) else [unwanted])
+            for number, item in enumerate(one_or_many(unwanted))
         ]
     if isinstance(settings := new.get("settings"), Mapping) and "glossary" in settings:
         new["settings"] = {**settings, "glossary": moved("glossary", settings["glossary"])}

@@ -50,7 +50,7 @@ def to_frame(
     Raises:
         UsageError: An argument is wrong, or pandas is missing.
     """
-    with needs("pandas", "pandas"):
+    with needs("to_frame", "pandas", "pandas"):
         import pandas as pd
 
     if index is None and isinstance(results, pd.Series):

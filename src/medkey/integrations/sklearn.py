@@ -18,7 +18,7 @@ from medkey.integrations import needs
 from medkey.results import Keyphrase
 from medkey.writers.notes import DENIED
 
-with needs("scikit-learn 1.6 or newer", "sklearn"):
+with needs("KeyphraseVectorizer", "sklearn", "scikit-learn 1.6 or newer"):
     from joblib import effective_n_jobs
     from sklearn.base import BaseEstimator, TransformerMixin
     from sklearn.feature_extraction import DictVectorizer

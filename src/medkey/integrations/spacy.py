@@ -7,7 +7,7 @@ from typing import Any
 
 from medkey.integrations import needs
 
-with needs("spaCy", "spacy"):
+with needs("the pipeline component", "spacy", "spaCy"):
     from spacy.language import Language
 
 _DEFAULTS = {

@@ -15,7 +15,7 @@ from spacy.util import minibatch
 from medkey.documents import Document
 from medkey.errors import InputError, UsageError
 from medkey.extractor import Extractor, Options
-from medkey.integrations import luggage
+from medkey.integrations import UNPLACED, luggage, problem
 from medkey.lazy import lazy
 from medkey.methods import AUTO, LANGUAGES
 from medkey.results import TYPES, Result
@@ -23,8 +23,6 @@ from medkey.results import TYPES, Result
 UNTYPED = "KEYPHRASE"
 """The label of a phrase that has no type."""
 
-_DOC = "this Doc"
-"""What an error calls its document, in place of a position in some batch."""
 _MULTILINGUAL = ("xx", "mul", None)
 
 
@@ -65,12 +63,14 @@ class KeyphraseSpans(Pipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         """Annotate Docs in batches. One that fails goes to the error handler, without the rest."""
         for docs in minibatch(stream, batch_size):
-            results = self.extractor.extract_many(Document(body=doc.text, origin=_DOC) for doc in docs)
+            results = self.extractor.extract_many(
+                Document(body=doc.text, origin=UNPLACED) for doc in docs
+            )
             for doc, result in zip(docs, results, strict=True):
                 if result.error is None:
                     yield self._annotate(doc, result)
                 else:
-                    error = InputError(result.error.removeprefix(f"{_DOC}: "))
+                    error = InputError(problem(result))
                     self.get_error_handler()(self.name, self, [doc], error)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

@@ -9,11 +9,10 @@ from typing import Unpack
 from medkey.documents import Document
 from medkey.errors import UsageError
 from medkey.extractor import Extractor, Options, extract
-from medkey.integrations import luggage, needs
+from medkey.integrations import UNPLACED, luggage, needs, problem
 from medkey.results import Keyphrase, Result
 
-with needs("PySpark 4.1 or newer, pandas and PyArrow", "spark"):
-    import pandas  # noqa: F401  (Spark's Arrow functions import it)
+with needs("with_keyphrases", "spark", "PySpark 4.1 or newer and PyArrow"):
     import pyarrow as pa
     from pyspark.sql import Column, DataFrame, functions, types
     from pyspark.sql.functions import arrow_udf
@@ -35,9 +34,6 @@ _KEYPHRASE = pa.struct(
 _OUTCOME = ("language", "method", "error")
 _RESULT = pa.struct({"keyphrases": pa.list_(_KEYPHRASE), **dict.fromkeys(_OUTCOME, _TEXT)})
 _TEXT_TYPES = (types.StringType, types.BinaryType, types.NullType)
-
-_ROW = "this row"
-"""What an error calls its document, in place of a position in some batch."""
 
 _KEPT = 8
 _extractors: dict[bytes, Extractor] = {}
@@ -130,14 +126,13 @@ def _document(cells: Iterable[bytes | None]) -> Document:
     try:
         title, abstract, body = [cell.decode() if cell else "" for cell in cells]
     except UnicodeDecodeError:
-        return Document(origin=_ROW, error="the text is not valid UTF-8")
-    return Document(None, title, abstract, body, origin=_ROW)
+        return Document(origin=UNPLACED, error="the text is not valid UTF-8")
+    return Document(None, title, abstract, body, origin=UNPLACED)
 
 
 def _row(result: Result) -> tuple[object, ...]:
-    if result.error is not None:
-        return None, result.language, result.method, result.error.removeprefix(f"{_ROW}: ")
-    return list(map(_entry, result)), result.language, result.method, None
+    entries = list(map(_entry, result)) if result.error is None else None
+    return entries, result.language, result.method, problem(result)
 
 
 def _entry(phrase: Keyphrase) -> tuple[object, ...]:
