@@ -3,6 +3,7 @@
 import csv
 from datetime import datetime
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -181,3 +182,19 @@ def test_one_denial_among_many_documents_is_not_listed():
     rash, fever = (result(phrase(text, negated=True)) for text in ("rash", "fever"))
     found = find_trends([rash, rash, fever, *[result("gout")] * 100])
     assert counts(found.overall.denied) == [("rash", 0, 2)]
+
+
+def test_synonyms_add_up_in_the_background_too():
+    def overall(*texts):
+        found = find_trends([result(phrase(text, concept=INFARCT)) for text in texts * 20])
+        return found.overall.frequent[0].keyness
+
+    assert overall("stroke", "infarction") < min(
+        overall("stroke", "stroke"), overall(*["infarction"] * 2)
+    )
+
+
+def test_trends_as_a_workbook(tmp_path):
+    find_trends([result("=gout")]).write(tmp_path / "a.xlsx")
+    header, row = openpyxl.load_workbook(tmp_path / "a.xlsx").active.values
+    assert dict(zip(header, row, strict=True))["keyphrase"] == "=gout"

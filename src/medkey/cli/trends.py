@@ -36,7 +36,7 @@ def trends(
         str | None,
         typer.Option(
             "--format",
-            metavar="table|csv|tsv|png|svg|pdf",
+            metavar="table|csv|tsv|xlsx|png|svg|pdf",
             help=options.FORMAT_HELP,
         ),
     ] = None,

@@ -24,6 +24,9 @@ _FEW_DOCUMENTS = 100  # among more, a single denial is chance
 _UNRECORDED = 2  # the background leaves out the phrases that so few texts have
 _LEAST_KEYNESS = 3.84  # p < 0.05 for one test
 
+_Wording = tuple[str, str, str | None]
+"""A keyphrase's text, language and type."""
+
 
 @dataclass(slots=True)
 class _Entry:
@@ -32,7 +35,7 @@ class _Entry:
     concept: Concept | None
     present: int = 0
     denied: int = 0
-    wordings: Counter[tuple[str, str, str | None]] = field(default_factory=Counter)
+    wordings: Counter[_Wording] = field(default_factory=Counter)
     present_in: dict[str, int] = field(default_factory=dict)
     denied_in: dict[str, int] = field(default_factory=dict)
 
@@ -43,11 +46,13 @@ class _Entry:
         for group in groups:
             counts[group] = counts.get(group, 0) + 1
 
+    def commonest(self) -> list[_Wording]:
+        return nsmallest(_WORDINGS, self.wordings, lambda w: (-self.wordings[w], len(w[0]), str(w)))
+
     def named(self) -> tuple[str, str | None, tuple[str, ...]]:
         """The text and type of the wording that most wordings hold, and the commonest others."""
-        counts = self.wordings
-        spaced = {wording: f" {wording[0].casefold()} " for wording in counts}
-        commonest = nsmallest(_WORDINGS, counts, lambda w: (-counts[w], len(w[0]), str(w)))
+        counts, commonest = self.wordings, self.commonest()
+        spaced = {wording: _spaced(wording) for wording in counts}
         best = max(
             commonest, key=lambda w: sum(counts[o] for o in counts if spaced[w] in spaced[o])
         )
@@ -93,6 +98,10 @@ def find_trends(results: Iterable[Result], by: str | None = None, top: int = 10)
     return _summary(entries.values(), total, by, sizes, top)
 
 
+def _spaced(wording: _Wording) -> str:
+    return f" {wording[0].casefold()} "
+
+
 def _summary(
     entries: Collection[_Entry], total: int, by: str | None, sizes: Counter[str], top: int
 ) -> Trends:
@@ -113,7 +122,10 @@ def _summary(
 
 
 def _with_background(entries: Collection[_Entry]) -> Iterator[tuple[_Entry, int, int]]:
-    """Each entry with the background's count of its most usual wording, and its number of texts."""
+    """Each entry with the background's count of it, and the background's number of texts.
+
+    Synonyms add up, as they do in the collection, but not wordings that hold one another.
+    """
     wordings: defaultdict[str, set[str]] = defaultdict(set)
     for entry in entries:
         for text, language, _ in entry.wordings:
@@ -123,7 +135,10 @@ def _with_background(entries: Collection[_Entry]) -> Iterator[tuple[_Entry, int,
         counts, texts = background(phrases := list(distinct), language)
         usual |= {(text, language): (n, texts) for text, n in zip(phrases, counts, strict=True)}
     for entry in entries:
-        yield entry, *max(usual[wording[:2]] for wording in entry.wordings)
+        most, texts = max(usual[wording[:2]] for wording in entry.wordings)
+        synonyms = {_spaced(each): usual[each[:2]][0] for each in entry.commonest()}
+        apart = (n for own, n in synonyms.items() if sum(other in own for other in synonyms) == 1)
+        yield entry, min(max(most, sum(apart)), texts), texts
 
 
 def _group(name: str, size: int, trends: list[Trend], top: int) -> Group:

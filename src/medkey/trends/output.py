@@ -13,8 +13,8 @@ from medkey.writers import figures, files
 from medkey.writers.delimited import write_rows
 
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
-FORMATS = {name: writers.FORMATS[name] for name in ("table", *_DELIMITERS)} | {
-    extension[1:]: writers.Format("figures", (extension,), binary=True)
+FORMATS = {name: writers.FORMATS[name] for name in ("table", *_DELIMITERS, "xlsx")} | {
+    extension[1:]: writers.Format("figures", (extension,), media="", binary=True)
     for extension in figures.EXTENSIONS
 }
 
@@ -33,13 +33,17 @@ def write(trends: Trends, path: str | PathLike[str], name: str | None) -> None:
 def writer_for(name: str | None, path: Path | None) -> Callable[[Trends, BinaryIO], None]:
     """The writer of the format called `name`, else the one that `path`'s extension asks for."""
     name = writers.format_name(name, path, FORMATS)
-    if FORMATS[name].binary:
+    if FORMATS[name].module == "figures":
         figures.figure_class()  # fail before the work
 
     def write_trends(trends: Trends, stream: BinaryIO) -> None:
         stream = writers.shown_safely(stream, name, FORMATS[name])
         if name in _DELIMITERS:
             write_rows(tables.as_rows(trends), stream, _DELIMITERS[name])
+        elif name == "xlsx":
+            from medkey.writers.xlsx import write_book
+
+            write_book(tables.as_rows(trends), stream)
         elif name == "table":
             stream.write(tables.as_text(trends).encode())
         else:

@@ -68,8 +68,8 @@ class Trends:
         """Write a table or a plot, which replaces `path` only once it is complete.
 
         Args:
-            format: "table", "csv", "tsv", "png", "svg" or "pdf". By default, what the extension of
-                `path` says.
+            format: "table", "csv", "tsv", "xlsx", "png", "svg" or "pdf". By default, what the
+                extension of `path` says.
         """
         from medkey.trends import output
 

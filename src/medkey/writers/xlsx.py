@@ -3,7 +3,7 @@
 import re
 import shutil
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from datetime import date, datetime, time, timedelta
 from math import isfinite
@@ -43,8 +43,14 @@ _STYLES: dict[object, dict[str, object]] = {
 
 
 def write_xlsx(results: Iterable[Result], stream: BinaryIO, layout: Layout = per_document) -> None:
-    """Write the rows of `layout` as a workbook, which is put together in a private folder."""
-    with TemporaryDirectory(prefix="medkey-") as folder, closing(layout(results)) as rows:
+    """Write the rows of `layout`."""
+    with closing(layout(results)) as rows:
+        write_book(rows, stream)
+
+
+def write_book(rows: Iterator[Row], stream: BinaryIO) -> None:
+    """Write a header and its rows as a workbook, which is put together in a private folder."""
+    with TemporaryDirectory(prefix="medkey-") as folder:
         path = Path(folder, "book.xlsx")
         with closing(_Book(path)) as book:
             book.fill(next(rows), rows)
