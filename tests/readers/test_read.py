@@ -89,7 +89,7 @@ def test_a_truncated_gzip_gives_its_good_records_first(save):
 def test_a_folder_is_read_in_order_past_a_broken_file(save, tmp_path):
     for name in ["c.txt", "b/a.TXT", ".hidden.txt", ".git/a.txt", "~$b.docx"]:
         save(name, b"Gout")
-    save("a.txt", b"\0")
+    save("a.txt", b"\0\0\0")
     documents = [(found.id, found.error is None) for found in medkey.read(tmp_path)]
     assert documents == [("a.txt", False), ("b/a.TXT", True), ("c.txt", True)]
 

@@ -24,7 +24,7 @@ def test_unicode_files_keep_every_character(text, encoding):
 
 
 def test_a_stray_nul_does_not_make_a_file_binary():
-    text = "Gout flares follow high uric acid. " * 10 + "\0"
+    text = "Gout flares follow high uric acid." + "\0"
     assert body(text.encode()) == text
 
 

@@ -32,7 +32,7 @@ def text_of(stream: BinaryIO, name: str, newline: str | None = None) -> io.TextI
     match = from_bytes(
         start[:end], steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
-    if match is None or str(match).count("\0") > _STRAY_NULS * end:
+    if match is None or str(match).count("\0") > 1 + _STRAY_NULS * end:
         raise InputError(f"{name}: binary data, or text in an unknown encoding; save it as UTF-8")
     if match.encoding == "cp1252":
         warnings.warn(f"{name}: not UTF-8, so read as Windows-1252", UnicodeWarning, stacklevel=2)
@@ -82,6 +82,6 @@ def too_long(origin: str, what: str, limit: int = MAX_LINE) -> InputError:
     return InputError(f"{origin}: the {what} is longer than the limit of {limit:,} characters")
 
 
-def _with_start(stream: BinaryIO) -> tuple[io.BufferedReader, bytes]:
+def _with_start(stream: BinaryIO) -> tuple[BinaryIO, bytes]:
     buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
     return buffered, buffered.peek()

@@ -22,6 +22,7 @@ _MAX_SKIPS = 5
 
 _MAX_DEPTH, _SAMPLE = 3, 5
 _DECODER = json.JSONDecoder(strict=False)
+_BINARY = re.compile("[\0\udc80-\udcff]")
 _SPACE = re.compile(r"\s*")
 _ARRAY = re.compile(r"\[\s*(?:[{\]]|$)")
 
@@ -69,7 +70,7 @@ def _opened(stream: BinaryIO, name: str, columns: Columns) -> tuple[bool, Iterat
             break
         blank += 1
     start, taken = first.strip(), [first]
-    if "\0" in start and not start.startswith("{"):
+    if not start.startswith(("{", "[")) and _BINARY.search(start):
         raise InputError(f"{name}: binary data, not JSON")
     if _ARRAY.match(start) or start == "{":
         is_lines = False

@@ -85,6 +85,8 @@ _LEADING = (
 
 def plain(text: str) -> str:
     """`text` with entities decoded and tags removed; empty if it only says that there is none."""
+    if not text:
+        return text
     if "&" in text:
         text = re.sub(_ENTITY, _character, text)
     if "$" in text:

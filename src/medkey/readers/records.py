@@ -37,7 +37,9 @@ def from_record(record: Mapping[str, object], origin: str, columns: Columns = US
     try:
         if not all(map(_is_identifier, _filled(cells, layout, "id")[:1])):
             raise InputError('"id" must be a string or a number')
-        title, abstract, body = [_text(cells, layout, role) for role in TEXT_ROLES]
+        title, abstract, body = [
+            _text(cells, layout, role) if role in layout.roles else "" for role in TEXT_ROLES
+        ]
         if not (title or abstract or body) and annotations.is_words(tokens := labels.get("tokens")):
             body = " ".join(tokens)
         elif layout.missing and layout.has_text and columns.id not in layout.missing:
@@ -108,6 +110,8 @@ def _values(cells: Sequence[object], layout: Layout) -> dict[str, str]:
 
 
 def _spelled(cell: object, role: str) -> str:
+    if type(cell) is int:
+        return str(cell)
     if isinstance(cell, list) and role == "authors":
         return "; ".join(name for name in cell if isinstance(name, str))
     if isinstance(cell, list | dict) or is_missing(cell):
@@ -122,8 +126,11 @@ def _year(date: str) -> int | None:
 
 
 def _filled(cells: Sequence[object], layout: Layout, role: str) -> list[object]:
-    found = [cells[index] for index in layout.roles.get(role, ())]
-    return [c for c in found if c != "" and (isinstance(c, str | list) or not is_missing(c))]
+    return [
+        cell
+        for index in layout.roles.get(role, ())
+        if (cell := cells[index]) != "" and (isinstance(cell, (str, list)) or not is_missing(cell))
+    ]
 
 
 def _text(cells: Sequence[object], layout: Layout, role: str) -> str:

@@ -163,7 +163,7 @@ def _records(stream: BinaryIO, name: str, dialect: _Dialect) -> Iterator[_Record
     parts: list[str] = []  # the lines that continue the last value
     values: list[str] = []
     origin, tag_line, size, has_text = "", "", 0, False
-    for number, line in _numbered(stream, name):
+    for number, line in enumerate(lines_of(stream, name), 1):
         if (found := match(line)) and not (line[2:4] == " -" and _is_in_abstract(line, tag_line)):
             tag_line = line
             if parts:
@@ -180,9 +180,13 @@ def _records(stream: BinaryIO, name: str, dialect: _Dialect) -> Iterator[_Record
             values = tags.setdefault(tag, [])
             values.append(line[found.end() :].strip())
             if tag == last:
-                yield _Record(origin, tags, [*lines, line])
+                line, joint, following = line.partition("TY  -")  # where files were joined
+                yield _Record(origin, tags, [*lines, line.rstrip("\ufeff")])
                 tags, lines = {}, []
-                continue
+                if not joint:
+                    continue
+                line, values = joint + following, [following.strip()]
+                tags, origin, size = {first: values}, f"{name}, line {number}", 0
         elif not tags:
             has_text = has_text or not line.isspace()
             continue
@@ -198,16 +202,6 @@ def _records(stream: BinaryIO, name: str, dialect: _Dialect) -> Iterator[_Record
         yield _Record(origin, tags, lines)
     elif has_text and not origin:
         raise InputError(f"{name}: no line begins with a tag of {dialect.name}, such as {first}")
-
-
-def _numbered(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
-    """The lines. Where RIS files were joined, one's last line may run on into the next's first."""
-    for number, line in enumerate(lines_of(stream, name), 1):
-        if line.startswith("ER  -") and (cut := line.find("TY  -")) > 0:
-            yield number, "ER  - \n"
-            yield number, line[cut:]
-        else:
-            yield number, line
 
 
 def _is_in_abstract(line: str, tag_line: str) -> bool:
