@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from medkey.cli import options, training_options
+from medkey.cli import options
 from medkey.cli.output import check_output, open_output
 from medkey.cli.reporting import FAILED, report
 from medkey.cli.sources import Sources
@@ -62,13 +62,13 @@ def evaluate(
         int | None, typer.Option(metavar="N", help="For --ablate: how many splits; 5 by default.")
     ] = None,
     glossary: options.Glossary = None,
-    labels: training_options.Labels = None,
-    without: training_options.Without = None,
-    unlabelled: training_options.Unlabelled = None,
-    dictionary: training_options.Dictionary = None,
-    pos: training_options.Pos = None,
-    entities: training_options.Entities = None,
-    work: training_options.Work = None,
+    labels: options.Labels = None,
+    without: options.Without = None,
+    unlabelled: options.Unlabelled = None,
+    dictionary: options.Dictionary = None,
+    pos: options.Pos = None,
+    entities: options.Entities = None,
+    work: options.Work = None,
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
 ) -> None:

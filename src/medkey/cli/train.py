@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from medkey.cli import options, training_options
+from medkey.cli import options
 from medkey.cli.reporting import FAILED, report
 from medkey.cli.sources import Sources
 from medkey.methods import AUTO, LANGUAGES, METHODS
@@ -27,13 +27,13 @@ def train(
         int, typer.Option(metavar="N", help="The same records and seed give the same model.")
     ] = 0,
     glossary: options.Glossary = None,
-    labels: training_options.Labels = None,
-    without: training_options.Without = None,
-    unlabelled: training_options.Unlabelled = None,
-    dictionary: training_options.Dictionary = None,
-    pos: training_options.Pos = None,
-    entities: training_options.Entities = None,
-    work: training_options.Work = None,
+    labels: options.Labels = None,
+    without: options.Without = None,
+    unlabelled: options.Unlabelled = None,
+    dictionary: options.Dictionary = None,
+    pos: options.Pos = None,
+    entities: options.Entities = None,
+    work: options.Work = None,
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
 ) -> None:
