@@ -20,6 +20,7 @@ from common import BUILD, print_table, progress, shared, use_one_core
 
 import medkey
 from medkey import Document
+from medkey.training.datasets import answers
 
 PARTS = ("table3", "table2", "labels")
 FOLDS, SEEDS = 10, 5
@@ -59,8 +60,7 @@ def indonesian(name: str) -> Path:
 def unlabelled() -> list[Document]:
     """The forum posts, the doctors' answers as texts of their own, and the health articles."""
     posts = list(medkey.read(indonesian("posts")))
-    answers = [Document(body=text) for post in posts if (text := dict(post.fields).get("answer"))]
-    return [*posts, *answers, *medkey.read(indonesian("health-articles"))]
+    return [*posts, *answers(posts), *medkey.read(indonesian("health-articles"))]
 
 
 def run(design: str, *arguments: Any, **options: Any) -> Any:

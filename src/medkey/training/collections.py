@@ -196,9 +196,8 @@ names their data. The model holds hashes and numbers, and no text."""
     @cached_property
     def _unlabelled(self) -> list[Document]:
         posts = self.read("posts", keywords=False)
-        answers = [Document(body=str(a)) for p in posts if (a := dict(p.fields).get("answer"))]
         pages = self.read("health-articles", keywords=False)
-        return without_copies([*posts, *pages, *answers], self.read("chqa-dev"))
+        return without_copies([*posts, *pages, *datasets.answers(posts)], self.read("chqa-dev"))
 
 
 def halve(abstracts: Sequence[Document]) -> tuple[list[Document], list[Document]]:

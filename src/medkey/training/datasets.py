@@ -33,6 +33,11 @@ def half(documents: Iterable[Document], *, odd: bool = False) -> list[Document]:
     return [document for document in documents if number(document) % 2 == odd]
 
 
+def answers(posts: Iterable[Document]) -> list[Document]:
+    """The doctors' answers to forum posts, as texts of their own."""
+    return [Document(body=str(text)) for post in posts if (text := dict(post.fields).get("answer"))]
+
+
 def term_types(language: str) -> dict[str, str]:
     """Each term of the language's own dictionary, with its type."""
     return {row.term: row.type for row in read_dictionary(language)}

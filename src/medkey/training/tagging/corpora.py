@@ -13,7 +13,7 @@ from medkey.documents import Document
 from medkey.lazy import lazy
 from medkey.tagging.dictionary import TYPES
 from medkey.training.copies import without_copies
-from medkey.training.datasets import half, number, records, term_types
+from medkey.training.datasets import answers, half, number, records, term_types
 from medkey.training.mesh import typed_terms
 from medkey.training.tagging.spans import ENTITIES, FOCUS, FOREIGN, KEYPHRASE, SENTENCES
 
@@ -128,9 +128,7 @@ class Indonesian(Corpora):
 
     @lazy
     def text(self) -> Sequence[Document]:
-        answers = (dict(post.fields).get("answer") for post in self._posts)
-        answered = [Document(body=answer) for answer in answers if isinstance(answer, str)]
-        return [*self._posts, *answered, *self.usable("health-articles")]
+        return [*self._posts, *answers(self._posts), *self.usable("health-articles")]
 
     @lazy
     def terms(self) -> dict[str, str]:
