@@ -64,6 +64,8 @@ def as_stream(items: Iterable[object]) -> Iterator[object]:
         raise UsageError(f"{expected}, which would give its keys; pass its values")
     if hasattr(type(items), "columns") or getattr(items, "ndim", 1) > 1:
         raise UsageError(f"{expected}; pass one of its columns")
+    if hasattr(items, "to_pylist"):  # an Arrow array, whose items are wrapped
+        return (cell.as_py() for cell in items)  # type: ignore[attr-defined]
     try:
         return iter(items)
     except TypeError:

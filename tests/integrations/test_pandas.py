@@ -93,6 +93,16 @@ def test_repeated_labels_are_told_apart_by_position():
     assert (frame.index.tolist(), frame["position"].tolist()) == ([5, 5], [0, 1])
 
 
+def test_an_id_may_be_a_number_or_hold_half_an_emoji():
+    documents = [Document(each, body="nyeri dada") for each in (12, "post \ud83d")]
+    assert to_frame(medkey.extract_many(documents))["id"].tolist() == ["12", "post \ud83d"]
+
+
+def test_an_arrow_column_gives_its_texts():
+    column = pytest.importorskip("pyarrow").chunked_array([["nyeri dada"], [None]])
+    assert list(medkey.extract_many(column)) == list(medkey.extract_many(["nyeri dada", None]))
+
+
 def test_usual_mistakes_are_named():
     posts = pd.DataFrame({"text": ["nyeri dada", "batuk"]})
     results = list(medkey.extract_many(posts["text"]))
@@ -103,6 +113,6 @@ def test_usual_mistakes_are_named():
         to_frame(posts["text"])
     with pytest.raises(UsageError, match="1 labels for 2 results"):
         to_frame(results, ["a"])
-    for wrong in (posts, "text"):
+    for wrong in (posts, "text", {"a", "b"}):
         with pytest.raises(UsageError, match="index must be labels"):
             to_frame(results, wrong)

@@ -12,14 +12,15 @@ from medkey.writers import checked
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_TEXT = "string[python]"  # Arrow's strings refuse a lone surrogate, which an id may hold
 _PHRASE: dict[str, tuple[str, Callable[[Keyphrase], object]]] = {
-    "keyphrase": ("string", attrgetter("text")),
+    "keyphrase": (_TEXT, attrgetter("text")),
     "score": ("float64", attrgetter("score")),
     "count": ("Int64", lambda phrase: len(phrase.spans)),
-    "abbreviation": ("string", attrgetter("abbreviation")),
-    "type": ("string", attrgetter("type")),
-    "concept": ("string", lambda phrase: phrase.concept and phrase.concept.id),
-    "concept_name": ("string", lambda phrase: phrase.concept and phrase.concept.name),
+    "abbreviation": (_TEXT, attrgetter("abbreviation")),
+    "type": (_TEXT, attrgetter("type")),
+    "concept": (_TEXT, lambda phrase: phrase.concept and phrase.concept.id),
+    "concept_name": (_TEXT, lambda phrase: phrase.concept and phrase.concept.name),
     "negated": ("boolean", attrgetter("negated")),
     "spans": ("object", attrgetter("spans")),
     "explanation": ("object", lambda phrase: dict(phrase.explanation) or None),
@@ -28,10 +29,10 @@ _PHRASE: dict[str, tuple[str, Callable[[Keyphrase], object]]] = {
 
 _DTYPES = {
     "position": "int64",
-    "id": "string",
+    "id": _TEXT,
     "rank": "Int64",
     **{name: dtype for name, (dtype, _) in _PHRASE.items()},
-    **dict.fromkeys(("language", "method", "error"), "string"),
+    **dict.fromkeys(("language", "method", "error"), _TEXT),
 }
 
 
@@ -55,7 +56,8 @@ def to_frame(
 
     if index is None and isinstance(results, pd.Series):
         index = results.index
-    if index is not None and (not pd.api.types.is_list_like(index) or hasattr(index, "columns")):
+    is_ordered = pd.api.types.is_list_like(index, allow_sets=False)
+    if index is not None and (not is_ordered or isinstance(index, pd.DataFrame)):
         raise UsageError(f"index must be labels, such as frame.index, not {type(index).__name__}")
     rows: list[tuple[object, ...]] = []
     position = -1

@@ -62,7 +62,7 @@ class KeyphraseSpans(Pipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         """Annotate Docs in batches. One that fails goes to the error handler, without the rest."""
-        for docs in minibatch(stream, batch_size):
+        for docs in minibatch(stream, batch_size):  # type: ignore[no-untyped-call]
             results = self.extractor.extract_many(
                 Document(body=doc.text, origin=UNPLACED) for doc in docs
             )

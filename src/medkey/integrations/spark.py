@@ -15,7 +15,7 @@ from medkey.results import Keyphrase, Result
 with needs("with_keyphrases", "spark", "PySpark 4.1 or newer and PyArrow"):
     import pyarrow as pa
     from pyspark.sql import Column, DataFrame, functions, types
-    from pyspark.sql.functions import arrow_udf
+    from pyspark.sql.functions import arrow_udf  # type: ignore[attr-defined]
     from pyspark.sql.pandas.types import from_arrow_type
 
 _TEXT = pa.string()
