@@ -171,5 +171,8 @@ def _document(
     for field in ("doi", "url"):
         values[field] = rest.pop(field, "").replace("\\", "").strip("{} \n")
     authors = _AND.split(names) if (names := plain_latex(rest.pop("author", ""))) else ()
-    others = tuple((field, plain_latex(value)) for field, value in rest.items())
+    others = tuple(  # lists of cited works would take as long to decode as all else to read
+        (field, value if field.endswith("references") else plain_latex(value))
+        for field, value in rest.items()
+    )
     return document_of(values, origin, authors, rest=others, bibtex=bibtex)
