@@ -62,7 +62,7 @@ def test_indonesian_is_counted_without_copies_of_the_dev_posts(tmp_path):
 
 
 def test_what_is_missing_is_named_before_the_work(data, monkeypatch):
-    monkeypatch.setattr(learners, "check_extra", lambda method: None)
+    monkeypatch.setattr(learners, "check_extra", lambda *_: None)
     with pytest.raises(UsageError, match="article needs --mesh"):
         rebuild(data, ["kea", "article"], ["en"], quiet, to=data / "models")
     (data / "articles" / "fulltext-dev.jsonl.gz").unlink()

@@ -83,5 +83,6 @@ def too_long(origin: str, what: str, limit: int = MAX_LINE) -> InputError:
 
 
 def _with_start(stream: BinaryIO) -> tuple[BinaryIO, bytes]:
-    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
-    return buffered, buffered.peek()
+    if not isinstance(stream, io.BufferedReader):  # the default size differs between Pythons
+        stream = io.BufferedReader(stream, 2 * HEAD_BYTES)  # type: ignore[type-var]
+    return stream, stream.peek()

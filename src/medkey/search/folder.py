@@ -143,7 +143,7 @@ class Folder:
             if self.path.exists():
                 self._refuse_other_content()
             raise self._missing()
-        database = sqlite3.connect(file, _PATIENCE, isolation_level=None)
+        database = sqlite3.connect(file, timeout=_PATIENCE, isolation_level=None)
         # Deleted text is overwritten, and no text goes to the system's temporary folder.
         database.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
         return database
