@@ -10,7 +10,7 @@ if the method reads it.
 
 medkey remembers the words that it has seen, so a method starts with fresh processes, which see each
 document once. Rates are per second of the CPU time of all processes, without loading the models
-or starting a command or a job. The systems take turns, and the median round counts. Each gives ten
+or starting a command or a job. The systems take turns, and the median counts. Each gives ten
 phrases; medkey detects the language, and the peers run at their most accurate setting.
 """
 
@@ -25,7 +25,7 @@ from statistics import median
 from common import command, print_table, progress, use_one_core
 from speed_inputs import KINDS, Input, Material, characters, first, material
 from speed_interfaces import INTERFACES, TOP, children_time, peer, timed
-from speed_tables import PEER, PEERS, YAKE, Cell, Rate, Rates, print_all, times
+from speed_tables import PEER, RUST, YAKE, Cell, Rate, Rates, print_all, times
 
 from medkey.methods import AUTO, LANGUAGES, METHODS, RANKERS, TAGGERS, languages
 
@@ -34,6 +34,8 @@ BUDGETS = {**dict.fromkeys(RANKERS, 600_000), **dict.fromkeys(TAGGERS, 150_000),
 """The characters of each input that a system gets. `auto` and yake-rust get all."""
 CALLS = 300
 """The most documents of an input that get a call each."""
+HEADLINE_REPEATS = 2
+"""Further turns in a round for the two measurements that the goals compare."""
 COMMAND_RUNS = 7
 
 
@@ -58,11 +60,11 @@ def portion(whole: Material, system: str, interface: str, inputs: Sequence[Input
     return Material(chosen, {code: few for code, few in whole.warm_up.items() if code in spoken})
 
 
-def measure(whole: Material, plan: dict[tuple[str, str], list[Input]], rounds: int) -> Rates:
+def measure(whole: Material, plan: Sequence[tuple[str, str, list[Input]]], rounds: int) -> Rates:
     """A rate counts documents of the input's mean length, so that portions of any size compare."""
     taken: defaultdict[Cell, list[Rate]] = defaultdict(list)
     for number in range(1, rounds + 1):
-        for (system, interface), inputs in plan.items():
+        for system, interface, inputs in plan:
             progress(f"Round {number} of {rounds}: {system}, {interface}")
             given = portion(whole, system, interface, inputs)
             run = peer if interface == PEER else INTERFACES[interface]
@@ -109,8 +111,10 @@ def main() -> None:
     methods, interfaces = options.method or (AUTO, *METHODS), options.interface or USUAL
     inputs = {method: inputs_of(method, options.input or KINDS) for method in methods}
     every = list(dict.fromkeys(input for own in inputs.values() for input in own))
-    plan = {(name, PEER): every for name in reversed(PEERS)}  # yake-rust next to the first method
-    plan |= {(method, interface): inputs[method] for method in methods for interface in interfaces}
+    plan = [(YAKE, PEER, every), (RUST, PEER, every)]
+    if AUTO in methods and "batch" in interfaces:
+        plan += [(AUTO, "batch", inputs[AUTO]), (RUST, PEER, every)] * HEADLINE_REPEATS
+    plan += [(method, interface, inputs[method]) for method in methods for interface in interfaces]
     whole = material(options.split, options.share)
     print_all(measure(whole, plan, options.rounds))
     abstracts = [input for input in inputs[methods[0]] if input.kind == "abstract"]
