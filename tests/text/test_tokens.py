@@ -235,3 +235,22 @@ def test_threads_read_alike():
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(lambda text: seen(tokenize([text])), texts))
     assert together == [seen(tokenize([text])) for text in texts]
+
+
+def test_a_terminals_colours_are_no_words():
+    text = "\x1b[1;31mChest\x1b[0m pain\x1b[K"
+    tokens = tokenize([text])
+    assert [text[slice(*tokens.span(0, at, at + 1))] for at in range(len(tokens))] == [
+        "Chest",
+        "pain",
+    ]
+    assert tokens.phrase(0, 2) == "Chest pain"
+
+
+@given(st.lists(st.text("ab-+ .", max_size=12), min_size=1, max_size=3))
+def test_runs_reverse_spans(texts):
+    tokens = tokenize(texts)
+    for text in range(len(texts)):
+        own = range(tokens.bounds[text], tokens.bounds[text + 1] + 1)
+        runs = [(start, end) for start in own for end in own if start < end]
+        assert tokens.runs(text, [tokens.span(text, *run) for run in runs]) == runs

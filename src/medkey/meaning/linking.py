@@ -98,7 +98,7 @@ class Linker:
         if not sense & CUED:
             return True
         hashed = RunHasher(tokens.form.take(words)).between(np.array((0, len(words))))
-        key, cues = hashed.item() >> KEY_SHIFT, self.wording.cues
+        key, cues = (hashed >> KEY_SHIFT).item(), self.wording.cues
         reach, wanted = cues.get(key) or cues.get(sense & TYPE, (0, frozenset[int]()))
         text = tokens.document.item(first)
         low, high = tokens.bounds.item(text), tokens.bounds.item(text + 1)

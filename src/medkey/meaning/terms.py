@@ -32,7 +32,7 @@ MOST_CONCEPTS = (1 << 32 - CONCEPT_SHIFT) - 1
 UNSPELLED = re.compile(r"n\W?t\b|(\w{3,20})\W\w{0,3}\1|[a-z][2²]", re.IGNORECASE)
 """A contraction or a doubled word."""
 _LONGEST_CASED = 3
-KEY_SHIFT = 16
+KEY_SHIFT = np.uint64(16)
 """A table keeps the high 48 bits of a hash."""
 _SIEVE_SPARSENESS = 3  # bits
 
@@ -52,7 +52,7 @@ class Terms:
         self._keys, self._senses = keys, senses
         # Which highest bits the hash of a term may have. It spares most runs a search.
         bits = len(keys).bit_length() + _SIEVE_SPARSENESS
-        self._sieve, self._shift = np.zeros(1 << bits, np.bool_), 64 - bits
+        self._sieve, self._shift = np.zeros(1 << bits, np.bool_), np.uint64(64 - bits)
         self._sieve[(keys >> self._shift - KEY_SHIFT).view(np.intp)] = True
 
     def look_up(self, hashes: Hashes) -> NDArray[np.uint32]:
@@ -72,7 +72,8 @@ class Terms:
         framed = content[start] & content[last] & (last > start)
         keys = np.array((RunHasher(forms)(start, end), (sums[end] - sums[start]) * framed))
         exactly, loosely = self.look_up(keys.ravel()).reshape(keys.shape)
-        return np.where(exactly, exactly, loosely)
+        senses: Integers = np.where(exactly, exactly, loosely)
+        return senses
 
 
 def tabulate(hashes: Hashes, senses: Integers) -> tuple[Hashes, Integers]:

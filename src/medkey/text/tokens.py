@@ -4,6 +4,7 @@ A token is a run of letters and digits. A compound such as "SARS-CoV-2" is sever
 links are GLUE, so it matches "SARS CoV 2" and yet is never cut. Python loops only over rare cases.
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from medkey.text.language import ACCENTS, load_language
 from medkey.text.mending import LETTER_APOSTROPHE, mend
 
 _BETWEEN_TEXTS = "\n\n"
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 _MOST_CUTS = 2  # rounds of putting back missing spaces: "usia25tahun" needs two
 
 
@@ -31,7 +33,7 @@ class Tokens:
     """The tokens of a batch of texts, end to end.
 
     Attributes:
-        text: The texts, joined.
+        text: The texts, joined, with spaces in place of a terminal's codes.
         offsets: Where each text starts in `text`.
         bounds: Each text's first token, and then the number of tokens.
         start, end: Each token's place in `text`.
@@ -125,6 +127,8 @@ class Tokens:
 def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     """Split texts into tokens. A text's tokens do not depend on the rest of the batch."""
     text = _BETWEEN_TEXTS.join(["", *texts, ""])
+    if "\x1b" in text:  # colours in text that was copied from a terminal
+        text = _TERMINAL_CODE.sub(lambda code: " " * len(code[0]), text)
     margin = len(_BETWEEN_TEXTS)
     offsets = np.array(list(accumulate((len(each) + margin for each in texts), initial=margin)))
     bounds, keys = split(text)
