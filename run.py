@@ -39,7 +39,10 @@ def set_up(program: str) -> None:
     if subprocess.call(
         [*pip, *REQUIREMENTS[program]], cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr
     ):
-        sys.exit("pip could not install medkey: see its message above, and then run this again")
+        sys.exit(
+            "pip could not install medkey: see its message above, and then run this again. If a"
+            " library has no release for this Python yet, delete .venv and use an older one."
+        )
     stamp.write_bytes(wanted)
 
 

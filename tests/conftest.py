@@ -60,6 +60,6 @@ def posts(forum):
 @pytest.fixture(scope="session")
 def material(posts):
     """All that the paper's taggers can be given, so that they need no bundled model."""
-    pytest.importorskip("gensim", reason="needs the train extra")
+    pytest.importorskip("gensim", reason="needs gensim, of the train extra")
     texts = {"unlabelled": posts(60, 1), "pos": posts(10, 2), "entities": posts(10, 3)}
     return texts | {"dictionary": ["nyeri dada"]}

@@ -20,8 +20,9 @@ def serving(*arguments, setup=""):
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     try:
         yield re.search(r"http\S+", process.stdout.readline())[0]
-        process.send_signal(signal.SIGINT)
-        assert (process.communicate(timeout=30)[0], process.returncode) == ("", 0)
+        if sys.platform != "win32":  # where Ctrl-C cannot be sent to one process
+            process.send_signal(signal.SIGINT)
+            assert (process.communicate(timeout=30)[0], process.returncode) == ("", 0)
     finally:
         process.terminate()
 

@@ -48,7 +48,7 @@ def test_an_interrupted_training_goes_on(tmp_path, posts, material, user_cache):
     with pytest.raises(KeyboardInterrupt):
         train("resumed", interrupt)
     (work,) = user_cache.iterdir()
-    assert work.stat().st_mode & 0o077 == 0
+    assert sys.platform == "win32" or work.stat().st_mode & 0o077 == 0
     (step,) = work.iterdir()
     (step / "notes.txt").write_text("mine")
     stages = set()

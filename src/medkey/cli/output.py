@@ -44,10 +44,9 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
 
 def check_listener(stream: BinaryIO) -> None:
     """Fail if `stream` is a closed pipe. A format that writes last would notice only then."""
-    events = []
-    with suppress(AttributeError, OSError):  # Windows has no poll, and a buffer no descriptor
+    if sys.platform != "win32":
         poll = select.poll()
-        poll.register(stream, select.POLLERR)
-        events = poll.poll(0)
-    if any(event & select.POLLERR for _, event in events):
-        raise BrokenPipeError
+        with suppress(OSError):  # a buffer has no descriptor
+            poll.register(stream, select.POLLERR)
+        if any(event & select.POLLERR for _, event in poll.poll(0)):
+            raise BrokenPipeError

@@ -3,18 +3,17 @@ from itertools import product
 
 import pytest
 
-for library in ("torch", "gensim"):
-    pytest.importorskip(library, reason="needs the train extra")
+pytest.importorskip("torch", reason="needs the train extra")
 
-import medkey  # noqa: E402
-from medkey import Document, InputError, storage  # noqa: E402
-from medkey.training.copies import without_copies  # noqa: E402
-from medkey.training.tagging import helpers, lessons, post  # noqa: E402
-from medkey.training.tagging.corpora import CORPORA  # noqa: E402
-from medkey.training.tagging.renaming import renamed  # noqa: E402
-from medkey.training.tagging.trainer import Material, Trainer  # noqa: E402
-from medkey.training.tagging.workspace import Workspace  # noqa: E402
-from medkey.training.trained import quiet  # noqa: E402
+import medkey
+from medkey import Document, InputError, storage
+from medkey.training.copies import without_copies
+from medkey.training.tagging import helpers, lessons, post
+from medkey.training.tagging.corpora import CORPORA
+from medkey.training.tagging.renaming import renamed
+from medkey.training.tagging.trainer import Material, Trainer
+from medkey.training.tagging.workspace import Workspace
+from medkey.training.trained import quiet
 
 FRAMES = [
     "Hello, my mother has had {} since last week and we are worried.",
@@ -76,6 +75,7 @@ def test_material_with_too_few_words_is_refused_and_not_quoted(wordless):
 
 
 def test_english_trains_from_the_users_own_text_and_goes_on_from_its_workspace(tmp_path):
+    pytest.importorskip("gensim")
     material = Material("en", posts(), {"nausea": "symptom"})
     stages = []
     trainer = Trainer(material, 0, Workspace(tmp_path / "work"), lambda *step: stages.append(step))
@@ -92,6 +92,7 @@ def test_english_trains_from_the_users_own_text_and_goes_on_from_its_workspace(t
 
 
 def test_no_post_gets_its_entity_feature_from_a_recogniser_that_saw_it(monkeypatch):
+    pytest.importorskip("gensim")
     seen, learn = [], helpers.learn
 
     def watched(name, examples, *rest):
