@@ -96,28 +96,38 @@ def descend(
 
 
 def adjust(
-    network: nn.Module, loss: Loss, size: int, schedule: Schedule, stage: str, progress: Progress
+    network: nn.Module,
+    loss: Loss,
+    size: int,
+    schedule: Schedule,
+    stage: str,
+    progress: Progress,
+    trials: int = 1,
 ) -> float:
     """Train a network further, but move it only as far as that helps on lessons held back.
 
     A trial run on the first four fifths finds the best point between the old weights and the new.
     The run on all the lessons then goes that share of its way, which is returned. It is 0
-    unless some point gains by more than two standard errors.
+    unless some point gains by more than two standard errors. Up to five `trials` each hold back
+    another fifth.
     """
-    old = to_weights(network)
-    seen = size - size // 5
-    descend(network, loss, seen, schedule, f"{stage}, trial", progress)
-    held_back = torch.tensor_split(torch.arange(seen, size), min(_GROUPS, size - seen))
-    step, losses = to_weights(network) - old, []
-    for share in _SHARES:
-        load_weights(network, old + share * step)
-        with torch.no_grad():
-            losses.append([float(loss(at)) for at in held_back])
-    gains = np.array(losses[0]) - np.array(losses)
-    errors = gains.std(axis=1, ddof=1) / len(held_back) ** 0.5 if len(held_back) > 1 else np.inf
+    old, seen = to_weights(network), size - size // 5
+
+    def tried(order: Tensor) -> Floats:
+        descend(network, lambda at: loss(order[at]), seen, schedule, f"{stage}, trial", progress)
+        held_back = torch.tensor_split(order[seen:], min(_GROUPS, size - seen))
+        step, losses = to_weights(network) - old, []
+        for share in _SHARES:
+            load_weights(network, old + share * step)
+            with torch.no_grad():
+                losses.append([float(loss(at)) for at in held_back])
+        load_weights(network, old)
+        return np.array(losses[0]) - np.array(losses)
+
+    gains = np.hstack([tried(torch.arange(size).roll(n * (size - seen))) for n in range(trials)])
+    errors = gains.std(axis=1, ddof=1) / gains.shape[1] ** 0.5 if gains.shape[1] > 1 else np.inf
     is_sure = (gains.mean(axis=1) > 2 * errors).any()
     share = _SHARES[gains.mean(axis=1).argmax()] if is_sure else 0.0
-    load_weights(network, old)
     descend(network, loss, size, schedule, stage, progress)
     load_weights(network, old + share * (to_weights(network) - old))
     return share
