@@ -136,6 +136,13 @@ def test_the_type_of_an_unknown_name(text, kind):
     assert read(text) == (None, kind)
 
 
+@pytest.mark.parametrize(
+    ("text", "language"), [("cough syrup", "en"), ("acne creams", "en"), ("salep jerawat", "id")]
+)
+def test_a_remedy_is_a_drug_and_not_its_complaint(text, language):
+    assert read(text, language) == (None, "drug")
+
+
 def concepts_in(texts, language):
     tokens = tokenize(texts, language)
     return listed(tokens, scan(tokens)[0])

@@ -23,6 +23,7 @@ MESH_URL = "https://meshb.nlm.nih.gov/record/ui?ui="
 PLAIN = 1  # it leaves the term's meaning as it is: "severe", "patients"
 TURNING = 2  # it makes the phrase name something else: "vaccine", "receptor"
 OPPOSING = 4  # it reverses the term after it: "non", "anti"
+REMEDY = 8  # it makes a drug of a complaint: "syrup", "cream"
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from itertools import chain
 
 import numpy as np
 
-from medkey.meaning.bundled import OPPOSING, PLAIN, TURNING, Wording
+from medkey.meaning.bundled import OPPOSING, PLAIN, REMEDY, TURNING, Wording
 from medkey.meaning.terms import (
     ALONE,
     ANATOMY,
@@ -39,7 +39,7 @@ REFUSED = CUED
 """The sense of a word that is spelled as a term is, and means something else where it stands."""
 CONDITIONAL = CAPITALS | CUED | SPELLED
 
-_STOP, _GLUED = 8, 16  # roles that a word has where it stands
+_STOP, _GLUED = 16, 32  # roles that a word has where it stands
 _MEDICAL, _TYPE_ONLY, _OTHER = range(3)
 
 Words = Sequence[int]
@@ -175,7 +175,9 @@ def _subject(hits: list[Hit], roles: list[int], head_last: bool) -> int:
             continue
         if sense & ALONE and not (_all_have(others, PLAIN) and (at_head or not head_last)):
             continue
-        if sense & GENERIC:
+        if heads and heads[-1 if head_last else 0] & REMEDY and kind in (DISEASE, SYMPTOM):
+            sense, standing = DRUG, _MEDICAL
+        elif sense & GENERIC:
             sense, standing = kind, _TYPE_ONLY
         else:
             standing = _OTHER if kind in (NO_TYPE, ANATOMY) else _MEDICAL

@@ -9,7 +9,7 @@ import numpy as np
 
 from medkey.arrays import Hashes, Integers, totals
 from medkey.errors import UsageError
-from medkey.meaning.bundled import LONGEST_TERM, OPPOSING, PLAIN, TURNING, Wording
+from medkey.meaning.bundled import LONGEST_TERM, OPPOSING, PLAIN, REMEDY, TURNING, Wording
 from medkey.meaning.terms import (
     ALONE,
     ANATOMY,
@@ -39,6 +39,7 @@ from medkey.text.language import load_language
 from medkey.text.tokens import tokenize
 from medkey.training.meaning.sources import Record, Sources, items, lists
 
+_ROLES = {"plain": PLAIN, "turning": TURNING, "opposing": OPPOSING, "remedies": REMEDY}
 _LOOSE_TYPES = (DISEASE, SYMPTOM, TREATMENT, TEST, ANATOMY)
 _SHORTEST_NAME = 4
 """Of a name from a list that does not keep capitals, and so cannot mark an acronym."""
@@ -203,7 +204,7 @@ def wording(language: str) -> dict[str, Any]:
     """What `Wording.of` reads."""
     data, values, roles = lists(language), dict[int, int](), defaultdict[int, int](int)
     words = data["words"]
-    for name, role in (("plain", PLAIN), ("turning", TURNING), ("opposing", OPPOSING)):
+    for name, role in _ROLES.items():
         for form, stem in _words(words[name], language):
             values[form] = stem
             roles[form] |= role
