@@ -22,7 +22,7 @@ Entry = tuple[int, str, str]
 """A record's number, language and text."""
 
 _HEAP = 16_000_000
-_BATCH_CHARACTERS, _BATCH_RECORDS = 256_000, 512
+_BATCH_CHARACTERS, _BATCH_RECORDS = 256_000, 2048
 _BLOCK = 1 << 20
 _PARTIAL = 0.5  # of its weight, for a word without the rest of its name
 _LESSER = 0.3  # of the lower score, of a concept and its name
