@@ -122,7 +122,8 @@ def adjust(
             with torch.no_grad():
                 losses.append([float(loss(at)) for at in held_back])
         load_weights(network, old)
-        return np.array(losses[0]) - np.array(losses)
+        gained: Floats = np.array(losses[0]) - np.array(losses)
+        return gained
 
     gains = np.hstack([tried(torch.arange(size).roll(n * (size - seen))) for n in range(trials)])
     errors = gains.std(axis=1, ddof=1) / gains.shape[1] ** 0.5 if gains.shape[1] > 1 else np.inf
