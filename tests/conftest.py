@@ -1,5 +1,10 @@
 import os
 import random
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -26,6 +31,28 @@ def user_cache(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.getbasetemp() / f"cache-{os.urandom(6).hex()}"
     monkeypatch.setattr("platformdirs.user_cache_path", lambda name: folder)
     return folder
+
+
+@contextmanager
+def _serving(*arguments, setup=""):
+    """A real server's address. It must end cleanly on Ctrl-C, having logged nothing."""
+    start = f"{setup}\nimport runpy; runpy.run_module('medkey', run_name='__main__')"
+    command = [sys.executable, *(["-c", start] if setup else ["-m", "medkey"])]
+    command += ["serve", "--port", "0", *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    try:
+        yield re.search(r"http\S+", process.stdout.readline())[0]
+        if sys.platform != "win32":  # where Ctrl-C cannot be sent to one process
+            process.send_signal(signal.SIGINT)
+            assert (process.communicate(timeout=30)[0], process.returncode) == ("", 0)
+    finally:
+        process.terminate()
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """Runs `medkey serve` on a free port, for the length of a `with` block."""
+    return _serving
 
 
 @pytest.fixture(scope="session")

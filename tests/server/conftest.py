@@ -1,8 +1,3 @@
-import re
-import signal
-import subprocess
-import sys
-from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -11,24 +6,8 @@ import pytest
 import medkey
 
 
-@contextmanager
-def serving(*arguments, setup=""):
-    """A real server's address. It must end cleanly on Ctrl-C, having logged nothing."""
-    start = f"{setup}\nimport runpy; runpy.run_module('medkey', run_name='__main__')"
-    command = [sys.executable, *(["-c", start] if setup else ["-m", "medkey"])]
-    command += ["serve", "--port", "0", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    try:
-        yield re.search(r"http\S+", process.stdout.readline())[0]
-        if sys.platform != "win32":  # where Ctrl-C cannot be sent to one process
-            process.send_signal(signal.SIGINT)
-            assert (process.communicate(timeout=30)[0], process.returncode) == ("", 0)
-    finally:
-        process.terminate()
-
-
 @pytest.fixture(scope="session")
-def url(tmp_path_factory):
+def url(serving, tmp_path_factory):
     folder = tmp_path_factory.mktemp("archive")
     medkey.Archive(folder).add(medkey.read(Path(__file__).parents[2] / "examples/posts.jsonl"))
     with serving("--index", folder) as address:
@@ -36,7 +15,7 @@ def url(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def locked(tmp_path_factory):
+def locked(serving, tmp_path_factory):
     """The address and the key of a server with two workers."""
     file = tmp_path_factory.mktemp("key") / "key.txt"
     file.write_text("a-key-for-the-tests\n")
@@ -45,7 +24,7 @@ def locked(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def strict():
+def strict(serving):
     """A client of a server with little patience, and little room for results."""
     setup = "from medkey.server import settings as s; s.PATIENCE, s.OUTPUT_BYTES = 0.5, 50"
     with (

@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 def test_the_prepared_table_is_up_to_date(code):
     language = load_language(code)
     files = [
-        *ROOT.glob("docs/*.md"),
+        *ROOT.glob("docs/**/*.md"),
         *ROOT.glob("tests/text/*.py"),
         *language.folder.glob("*.toml"),
     ]

@@ -54,7 +54,7 @@ python -m medkey.training.detection.rebuild DATA_FOLDER WORDFREQ_WHEEL
 
 ## Scores
 
-See `docs/auto.md`.
+See `docs/methods/auto.md`.
 """
 
 
