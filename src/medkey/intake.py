@@ -10,7 +10,7 @@ from typing import NamedTuple
 from medkey.documents import MAX_CHARACTERS, Document
 from medkey.errors import InputError, UsageError
 
-BATCH_CHARACTERS = 64_000
+BATCH_CHARACTERS = 160_000
 """Enough text to spread the cost of each NumPy call, and little enough to stay in the cache."""
 
 BATCH_DOCUMENTS = 512
