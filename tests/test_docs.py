@@ -3,7 +3,8 @@
 A page's blocks run in order, in a copy of examples/. In a `console` block a command follows "$ ",
 and is followed by its output if that is shown. A `python` block is a script, and a `pycon` block a
 doctest. Shown output may skip with "...", and its spacing and decimal numbers are not compared.
-An `sh` block installs or rebuilds, and is not run.
+An `sh` block installs or rebuilds, and is not run; nor is a block that opens with NOT_RUN
+and a reason.
 """
 
 import doctest
@@ -28,6 +29,7 @@ from medkey.cli import app
 ROOT = Path(__file__).resolve().parents[1]
 MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 COMMANDS = get_command(app).commands
+NOT_RUN = "# Not run by the tests: "
 SHOWN_ADDRESS = "localhost:8000"
 QUIET_SPARK = {
     "SPARK_LOCAL_IP": "127.0.0.1",
@@ -75,6 +77,7 @@ def missing(names, text):
 
 def shows(shown, output):
     shown, output = (re.sub(r"\d+\.\d+", "0.0", text) for text in (shown, output))
+    shown = re.sub(r"\s*\.\.\.\s*", "...", shown)  # so that it may stand for nothing
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     return doctest.OutputChecker().check_output(shown, output, flags)
 
@@ -120,6 +123,8 @@ def test_the_examples_run(page, serving, tmp_path, monkeypatch):
         monkeypatch.setenv(name, value)
     monkeypatch.setattr(os, "environ", os.environ.copy())  # which the command changes
     for kind, block in blocks(page):
+        if block.startswith(NOT_RUN):
+            continue
         if kind == "console":
             run_console(block, serving)
         elif kind in ("python", "pycon"):
