@@ -23,7 +23,7 @@ def main() -> None:
 
     import medkey
     from medkey import storage
-    from medkey.training import article
+    from medkey.training.article import recipes
 
     folder = BUILD / "left-out" / options.source.replace("/", "-")
     if not folder.exists():
@@ -31,7 +31,7 @@ def main() -> None:
             r for kind in KINDS for r in load(f"{kind}-train") if r["source"] != options.source
         ]
         documents = [replace(document(r), keyphrases=tuple(r["keyphrases"])) for r in records]
-        trained = article.build(documents, options.mesh, 0, lambda s, done, _: done or progress(s))
+        trained = recipes.build(documents, options.mesh, 0, lambda s, done, _: done or progress(s))
         storage.save_model(folder, "article", trained.parameters, trained.data, trained.summary)
 
     kind, records = max(

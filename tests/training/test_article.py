@@ -13,16 +13,16 @@ from medkey.ranking.article.corpus import COLUMNS, COUNTS, MESH
 from medkey.ranking.article.survey import survey
 from medkey.text.hashing import RunHasher
 from medkey.text.tokens import tokenize
+from medkey.training.article.tally import Tally, is_counted, own_counts, tabulate, without
 from medkey.training.keywords import Keywords
-from medkey.training.tally import Tally, is_counted, own_counts, tabulate, without
 from medkey.training.trained import quiet
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 from medkey.networks import Network  # noqa: E402
-from medkey.training import article, fitting, lessons  # noqa: E402
+from medkey.training.article import lessons, losses, recipes  # noqa: E402
+from medkey.training.article.networks import Judge  # noqa: E402
 from medkey.training.export import load_weights  # noqa: E402
-from medkey.training.networks import Judge  # noqa: E402
 
 DISEASES = ["asthma", "gout", "malaria", "psoriasis", "epilepsy", "glaucoma", "sepsis"]
 PLACES = ["harbour clinic", "hill ward", "river hospice", "island surgery", "valley unit"]
@@ -140,7 +140,7 @@ def test_the_exported_judge_equals_its_weights():
     screen = Network(model.path("screen").read_bytes())
     pools = lessons.measure(articles, "en", counted(articles), "", quiet, None)
     batch = lessons.for_judge(pools, lambda measures: screen(measures=measures))
-    inputs = fitting.judge_inputs(batch, torch.tensor(model.array("vectors")))
+    inputs = losses.judge_inputs(batch, torch.tensor(model.array("vectors")))
     exported = Network(model.path("judge").read_bytes())(
         **{name: x.numpy() for name, x in inputs.items()}
     )
@@ -171,8 +171,8 @@ def indonesian_journal(size, seed):
 @pytest.mark.parametrize(
     "learn",
     [
-        lambda articles: article.transfer(articles, "id", ["asma"], 0, quiet),
-        lambda articles: article.adapt(articles, 0, quiet, "id"),
+        lambda articles: recipes.transfer(articles, "id", ["asma"], 0, quiet),
+        lambda articles: recipes.adapt(articles, 0, quiet, "id"),
     ],
     ids=["from English", "onward"],
 )
@@ -194,9 +194,9 @@ def test_a_model_from_nothing(tmp_path):
     with zipfile.ZipFile(wheel, "w") as archive:
         table = "D1\tPain, Chronic\tLasting Pain|Pains, Lasting\tC23\t\n"
         archive.writestr("indra/resources/mesh_id_label_mappings.tsv", table)
-    trained = article.build(list(journal(200, 0)), wheel, 0, quiet)
+    trained = recipes.build(list(journal(200, 0)), wheel, 0, quiet)
     storage.save_model(tmp_path / "model", "article", trained.parameters, trained.data, "")
     assert hits(tmp_path / "model") > 25
-    corpus = article.Corpus(*(trained.data[name] for name in ("pilots", "keys", "facts")))
+    corpus = recipes.Corpus(*(trained.data[name] for name in ("pilots", "keys", "facts")))
     facts = corpus.about(hashes("chronic pain", "lasting pains", "pains lasting"))
     assert facts[:3, MESH].tolist() == [2, 1, 0]

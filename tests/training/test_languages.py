@@ -4,7 +4,7 @@ import pytest
 
 import medkey
 from medkey import storage
-from medkey.training import frequencies, hybrid, kea
+from medkey.training.published import frequencies, hybrid, kea
 from medkey.training.trained import quiet
 
 ARTICLES = [

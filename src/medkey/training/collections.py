@@ -142,11 +142,11 @@ their publishers' or authors' terms. The model holds hashes and numbers, and no 
         if method != "article":
             trained = learners.learn(method, self._train["fulltext"], progress, "en", SEED)
             return trained, self._credit(["fulltext"])
-        from medkey.training import article
+        from medkey.training.article import recipes
 
         assert self.mesh is not None
         documents = [document for kind in self._KINDS for document in self._train[kind]]
-        trained = article.build(documents, self.mesh, SEED, progress)
+        trained = recipes.build(documents, self.mesh, SEED, progress)
         return trained, f"{self._credit(self._KINDS)}\n\n{self._MESH}"
 
     @cached_property
@@ -186,11 +186,11 @@ names their data. The model holds hashes and numbers, and no text."""
         return abstracts if method == "article" else {"chqa-dev": self.path("chqa-dev")}
 
     def _learn(self, method: str, progress: Progress) -> tuple[Trained, str]:
-        from medkey.training import article
+        from medkey.training.article import recipes
 
         documents, _ = halve(self.read("abstracts"))
         terms = list(datasets.term_types(self.language))
-        trained = article.transfer(documents, self.language, terms, SEED, progress)
+        trained = recipes.transfer(documents, self.language, terms, SEED, progress)
         return trained, self._CREDIT.format(len(documents))
 
     @cached_property

@@ -1,20 +1,15 @@
-"""Gradient descent for the two networks of the `article` method."""
+"""Fitting a network to numbered lessons: from nothing, or only as far as that helps."""
 
-import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits
 
-from medkey.arrays import Floats, Integers
-from medkey.ranking.article import shortlist
+from medkey.arrays import Floats
 from medkey.training import descent
 from medkey.training.export import load_weights, to_weights
-from medkey.training.lessons import NEGATIVES_KEPT, Lessons
-from medkey.training.networks import Judge, Screen
 from medkey.training.trained import Progress
 
 Loss = Callable[[Tensor], Tensor]
@@ -22,7 +17,6 @@ Loss = Callable[[Tensor], Tensor]
 
 _SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
 _GROUPS = 20  # of the lessons held back, for the standard error
-RESHAPED = 0.2  # the share of an epoch's articles that come in another shape
 
 
 class Schedule(NamedTuple):
@@ -32,58 +26,6 @@ class Schedule(NamedTuple):
     batch: int
     rate: float
     decay: float
-
-
-def screen_loss(screen: Screen, lessons: Lessons) -> Loss:
-    """The screen's loss. Its odds are those among all phrases, although it sees only some."""
-    measures = torch.from_numpy(lessons["measures"])
-    chosen = torch.from_numpy(lessons["chosen"]).float()
-
-    def loss(at: Tensor) -> Tensor:
-        logits = screen(measures[at].T) - math.log(NEGATIVES_KEPT)
-        return binary_cross_entropy_with_logits(logits, chosen[at])
-
-    return loss
-
-
-def as_function(screen: Screen) -> Callable[[Floats], Floats]:
-    """The screen, from NumPy to NumPy."""
-    return lambda measures: screen.eval()(torch.from_numpy(measures)).detach().numpy()
-
-
-def judge_loss(judge: Judge, lessons: Lessons, reshaped: Lessons, vectors: Integers) -> Loss:
-    """The judge's loss on articles as they are; in training, some are `reshaped` instead."""
-    table = torch.tensor(vectors)
-
-    def loss(at: Tensor) -> Tensor:
-        others = round(RESHAPED * len(at)) * judge.training
-        own, other = at[others:].numpy(), at[:others].numpy() % len(reshaped["chosen"])
-        batch = {
-            name: np.concatenate([lessons[name][own], reshaped[name][other]]) for name in lessons
-        }
-        inputs = judge_inputs(batch, table)
-        filled = (inputs["screened"] > shortlist.ABSENT).float()
-        chosen = torch.from_numpy(batch["chosen"]).view(-1, 1).float()
-        if not judge.training:
-            return binary_cross_entropy_with_logits(judge(**inputs)[:, None], chosen, filled)
-        with torch.autocast("cpu", torch.bfloat16, enabled=descent.FAST_BFLOAT16):
-            outputs = judge(**inputs)
-        nearness = torch.from_numpy(batch["nearness"]).flatten(0, 1)
-        main = binary_cross_entropy_with_logits(outputs[:, :1], chosen, filled)
-        return main + binary_cross_entropy_with_logits(outputs[:, 1:], nearness, filled)
-
-    return loss
-
-
-def judge_inputs(batch: Lessons, vectors: Tensor) -> dict[str, Tensor]:
-    """A batch of lessons as the judge takes it."""
-    lines = {name: torch.from_numpy(part).flatten(0, 1) for name, part in batch.items()}
-    return {
-        "numbers": lines["numbers"].float(),
-        "screened": lines["screened"],
-        "vectors": vectors[lines["words"]],
-        "relations": lines["relations"].int(),
-    }
 
 
 def descend(

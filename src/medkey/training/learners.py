@@ -11,7 +11,7 @@ from medkey.documents import Document
 from medkey.errors import UsageError
 from medkey.methods import AUTO, LANGUAGES, METHODS, TAGGERS
 from medkey.ranking.glossary import Glossary
-from medkey.training import frequencies, hybrid, kea
+from medkey.training.published import frequencies, hybrid, kea
 from medkey.training.trained import Progress, Trained
 
 TRAINABLE = tuple(method for method in METHODS if method != "rake")
@@ -39,9 +39,9 @@ class Needs(NamedTuple):
 def needs(method: str, has_glossary: bool = False) -> Needs:
     """What a method's training needs of the records."""
     if method == "article":
-        from medkey.training import article
+        from medkey.training.article import recipes
 
-        return Needs(minimum=article.MINIMUM, distinct=True)
+        return Needs(minimum=recipes.MINIMUM, distinct=True)
     return Needs(keywords=method != "kpminer" and not (method == "hybrid" and has_glossary))
 
 
@@ -63,9 +63,9 @@ def learn(
         case "kea":
             return kea.learn(records, progress, language)
         case "article":
-            from medkey.training import article
+            from medkey.training.article import recipes
 
-            return article.adapt(records, seed, progress, language)
+            return recipes.adapt(records, seed, progress, language)
         case "post":
             from medkey.training.tagging import post
 

@@ -4,7 +4,7 @@
 
 The screen is a small network over a phrase's measures (`pool`). The judge is a two-layer
 transformer over each text's shortlist, which also sees the phrases' words and relatives
-(`shortlist`). Both are defined in `medkey.training.networks`.
+(`shortlist`). Both are defined in `medkey.training.article.networks`.
 """
 
 from collections.abc import Callable, Sequence

@@ -14,8 +14,8 @@ from medkey.ranking.article.corpus import Corpus
 from medkey.ranking.article.pool import Pool, contenders, pool
 from medkey.ranking.article.ranker import screen
 from medkey.ranking.article.survey import survey
+from medkey.training.article.tally import own_counts, without
 from medkey.training.keywords import Keywords
-from medkey.training.tally import own_counts, without
 from medkey.training.trained import Progress, in_batches
 
 Lessons = dict[str, NDArray[Any]]

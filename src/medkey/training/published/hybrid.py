@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from medkey.documents import Document
 from medkey.ranking.glossary import Glossary
-from medkey.training.frequencies import learn_words
+from medkey.training.published.frequencies import learn_words
 from medkey.training.trained import Progress, Trained
 
 

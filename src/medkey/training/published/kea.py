@@ -10,9 +10,9 @@ from medkey.documents import Document
 from medkey.errors import InputError
 from medkey.ranking import kea
 from medkey.ranking.words import Words
-from medkey.training.discretisation import discretise
-from medkey.training.frequencies import as_model, count
 from medkey.training.keywords import Keywords
+from medkey.training.published.discretisation import discretise
+from medkey.training.published.frequencies import as_model, count
 from medkey.training.trained import Progress, Trained, in_batches
 
 

@@ -6,8 +6,8 @@ from torch import Tensor, nn
 from medkey.ranking.article import shortlist
 from medkey.ranking.article.pool import MEASURES
 from medkey.ranking.article.shortlist import SIZE
+from medkey.training.article.vectors import DIMENSIONS, SCALE
 from medkey.training.keywords import NEARNESS
-from medkey.training.vectors import DIMENSIONS, SCALE
 
 _HIDDEN = 128
 _WIDTH = 48

@@ -4,7 +4,7 @@ import pytest
 from medkey import Document
 from medkey.ranking.frequencies import Frequencies
 from medkey.ranking.words import Words
-from medkey.training import frequencies
+from medkey.training.published import frequencies
 from medkey.training.trained import quiet
 
 # More than a batch. "gene0" is in every document, "gene1" in every second, and so on.

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from medkey.training.discretisation import discretise
+from medkey.training.published.discretisation import discretise
 
 
 def cuts(labels):

@@ -16,15 +16,16 @@ from medkey.documents import Document
 from medkey.errors import InputError
 from medkey.ranking.article.corpus import COLUMNS, VECTOR, Corpus
 from medkey.ranking.article.survey import survey
-from medkey.training import descent, fitting, lessons
+from medkey.training import descent, fitting
+from medkey.training.article import lessons, losses
+from medkey.training.article.networks import Judge, Screen
+from medkey.training.article.tally import Tally, is_counted
+from medkey.training.article.vectors import DIMENSIONS, learn_vectors
 from medkey.training.export import load_weights, to_onnx, to_weights
 from medkey.training.fitting import Schedule
 from medkey.training.keywords import Keywords
 from medkey.training.mesh import as_facts, read_mesh
-from medkey.training.networks import Judge, Screen
-from medkey.training.tally import Tally, is_counted
 from medkey.training.trained import Progress, Trained, in_batches
-from medkey.training.vectors import DIMENSIONS, learn_vectors
 
 MINIMUM = 25
 """The fewest articles of which a fifth can be held back to check the training."""
@@ -103,7 +104,7 @@ def _train(
     measure, fit = partial(lessons.measure, articles, language, corpus), course.fit
 
     def now_and_then(article: Document) -> Document:
-        return reshape(article) if random.random() < fitting.RESHAPED else article
+        return reshape(article) if random.random() < losses.RESHAPED else article
 
     pools = measure("Measuring phrases", progress, now_and_then)
     phrases = lessons.for_screen(pools, random)
@@ -116,18 +117,18 @@ def _train(
         screen.first.fit(torch.from_numpy(phrases["measures"]))
     else:
         load_weights(screen, start.array("screen_weights"))
-    loss = fitting.screen_loss(screen, phrases)
+    loss = losses.screen_loss(screen, phrases)
     fit(screen, loss, len(phrases["chosen"]), course.screen, "Training the screen", progress)
 
     lists, reshaped = (
-        lessons.for_judge(measure(stage, progress, view), fitting.as_function(screen))
+        lessons.for_judge(measure(stage, progress, view), losses.as_function(screen))
         for stage, view in (("Drawing up shortlists", None), ("Reshaping articles", reshape))
     )
     if start is None:
         judge.numbers.fit(torch.from_numpy(lists["numbers"][::10]))
     else:
         load_weights(judge, start.array("judge_weights"))
-    loss = fitting.judge_loss(judge, lists, reshaped or lists, vectors)
+    loss = losses.judge_loss(judge, lists, reshaped or lists, vectors)
     share = fit(judge, loss, len(lists["chosen"]), course.judge, "Training the judge", progress)
 
     example = {name: part[:2] for name, part in lists.items()}
@@ -137,7 +138,7 @@ def _train(
         "facts": corpus.facts,
         "vectors": vectors,
         "screen": to_onnx(screen, {"measures": torch.from_numpy(phrases["measures"][:2].T)}, 1),
-        "judge": to_onnx(judge, fitting.judge_inputs(example, torch.tensor(vectors))),
+        "judge": to_onnx(judge, losses.judge_inputs(example, torch.tensor(vectors))),
         "screen_weights": to_weights(screen),
         "judge_weights": to_weights(judge),
     }

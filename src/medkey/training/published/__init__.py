@@ -1,0 +1,1 @@
+"""Training the published rankers: `hybrid`, `kpminer` and `kea`."""
