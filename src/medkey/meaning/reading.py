@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from medkey.arrays import find
 from medkey.meaning import bundled, guessing
 from medkey.meaning.linking import Linker, Places, Words
 from medkey.meaning.terms import ANATOMY, DISEASE, SYMPTOM, TYPE, WHOLE
 from medkey.text.abbreviations import Definition
+from medkey.text.hashing import ALL_BITS
 from medkey.text.tokens import Tokens
 
 
@@ -22,29 +24,33 @@ class Reader:
         self.tokens, self.linker = tokens, Linker(tokens, bundled.wording(tokens.language))
         self._form, document = tokens.form.data, tokens.document.data
         self._shorts: dict[int, dict[int, list[Definition]]] = {}
-        self._pairs: dict[tuple[int, bytes], Definition] = {}
+        self._pairs: dict[int, dict[int, list[Definition]]] = {}
         for each in definitions:
-            text = document[each.short_start]
-            shorts = self._shorts.setdefault(text, {})
-            shorts.setdefault(self._form[each.short_start], []).append(each)
-            for start, end in (each[:2], each[2:]):
-                self._pairs.setdefault((text, self._form[start:end].tobytes()), each)
+            text, short = document[each.short_start], self._form[each.short_start]
+            self._shorts.setdefault(text, {}).setdefault(short, []).append(each)
+            for first in {self._form[each.long_start], short}:
+                self._pairs.setdefault(text, {}).setdefault(first, []).append(each)
         self.defining = self._shorts.keys()
 
     def abbreviation(self, text: int, start: int, end: int) -> str | None:
-        """The short form, if some tokens of a text are a long or a short form that it defines."""
-        pair = self._pairs.get((text, self._form[start:end].tobytes()))
-        return pair and self.tokens.phrase(pair.short_start, pair.short_end)
+        """The short form, if some tokens of a defining text are one of its long or short forms."""
+        form = self._form
+        for long_start, long_end, short_start, short_end in self._pairs[text].get(form[start], ()):
+            if form[start:end] in (form[long_start:long_end], form[short_start:short_end]):
+                return self.tokens.phrase(short_start, short_end)
+        return None
 
     def short_forms(self) -> list[tuple[int, int, int]]:
         """The text, first token and end of every use of a short form."""
-        found, bounds = [], self.tokens.bounds
-        for text, shorts in self._shorts.items():
-            low, high = bounds[text : text + 2].tolist()
-            opening = np.isin(self.tokens.form[low:high], np.array(list(shorts), np.uint64))
-            for start in (opening.nonzero()[0] + low).tolist():
-                if defined := self._defined(shorts, start, high):
-                    found.append((text, start, start + defined.short_end - defined.short_start))
+        if not self._shorts:
+            return []
+        tokens, found = self.tokens, []
+        own = [(form + text) & ALL_BITS for text in self._shorts for form in self._shorts[text]]
+        keys = tokens.form + tokens.document.view(np.uint64)
+        opening = find(np.sort(np.array(own, np.uint64)), keys)[1].nonzero()[0]
+        for text, start in zip(tokens.document[opening].tolist(), opening.tolist(), strict=True):
+            if defined := self._defined(self._shorts[text], start, tokens.bounds.item(text + 1)):
+                found.append((text, start, start + defined.short_end - defined.short_start))
         return found
 
     def spelled_out(self, text: int, start: int, end: int) -> Words:

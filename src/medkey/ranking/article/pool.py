@@ -71,9 +71,10 @@ _INFLECTION_LANES = np.array([0, _LANE["inner plural"], _LANE["inner modifier"]]
 _INFLECTED = np.array([[PLURAL], [MODIFYING]], np.uint16)
 _CASE_OF_KIND = (np.arange(Kind.COUNT) == Kind.CAPITALISED) + len(_TALLIES) - 2
 # Training has met few texts beyond these, and a network's guesses there would be wild.
+_MOST_OFTEN, _FARTHEST = 200, 15_000
 _CEILINGS = np.full((len(MEASURES), 1), 1 << 16, np.float32)
-_CEILINGS[_COUNT : _TALLY.stop] = _CEILINGS[-len(_ALIAS) :] = 200
-_CEILINGS[_DISTANCES] = 15_000
+_CEILINGS[_COUNT : _TALLY.stop] = _CEILINGS[-len(_ALIAS) :] = _MOST_OFTEN
+_CEILINGS[_DISTANCES] = _FARTHEST
 
 
 @dataclass
@@ -161,7 +162,8 @@ def pool(survey: Survey, table: Candidates, facts: Integers) -> Pool:
             measures[-3, long], measures[-2, short] = table.count[short], table.count[long]
             measures[-1, short] = table.length[long]
 
-    np.minimum(measures, _CEILINGS, out=measures)
+    if max(tokens.sizes.max(), characters.max()) > _FARTHEST or table.count.max() > _MOST_OFTEN:
+        np.minimum(measures, _CEILINGS, out=measures)
     measures += _SMOOTHING
     np.log(measures, out=measures)
     return Pool(survey, table, eligible, partner, grid, facts, measures)
