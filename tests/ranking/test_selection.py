@@ -63,8 +63,12 @@ def test_a_whole_that_is_nearly_as_good_replaces_its_part():
 
 def test_a_whole_that_is_far_worse_than_its_part_goes():
     assert chosen("warfarin use", {"warfarin": 0.8, "warfarin use": 0.1}) == ["warfarin"]
+
+
+def test_a_whole_and_its_part_are_both_listed_only_if_the_part_also_stands_alone():
     both = {"diabetes": 0.5, "gestational diabetes": 0.3}
-    assert chosen("gestational diabetes", both) == list(both)
+    assert chosen("gestational diabetes, and diabetes", both) == list(both)
+    assert chosen("gestational diabetes", both) == ["diabetes"]
 
 
 def test_words_with_one_stem_take_one_place():

@@ -2,8 +2,8 @@
 
 An entry is left out when a better one has the same stems or is its long or short form, when each of
 its occurrences lies inside a better entry or straddles one's edge, and when it holds all the words
-of a far better one. It takes the place of a better one that occurs only inside it, if it scores
-nearly as well.
+of a far better one. If a better one occurs only inside it, one of the two is listed: the longer, if
+it scores nearly as well.
 
 An occurrence is inside another, or across its edge, just when it starts or ends at one of the
 other's *seams*: the links between its tokens.
@@ -50,8 +50,10 @@ def distinct(
             inner = _seams(forms)
             if is_related and _holds_far_better(chosen, words, score):
                 continue
-            if is_related and (replaced := _replaced(chosen, inner, score)):
-                chosen = [entry for entry in chosen if entry not in replaced]
+            if is_related and (parts := [e for e in chosen if _is_covered(e[1], inner)]):
+                if score < _NEARLY_AS_WELL * parts[0][2]:
+                    continue
+                chosen = [entry for entry in chosen if entry not in parts]
                 seams = _seams([form for entry in chosen for form in entry[1]])
             seams |= inner
         chosen.append((row, forms, score, own))
@@ -70,17 +72,6 @@ def _holds_far_better(chosen: list[Entry], words: Stems, score: float) -> bool:
         if stems[0] in words and set(stems).issubset(words):
             return True
     return False
-
-
-def _replaced(chosen: list[Entry], seams: set[int], score: float) -> list[Entry]:
-    """The entries that give way to one with these seams and this score."""
-    replaced = []
-    for entry in reversed(chosen):
-        if score < _NEARLY_AS_WELL * entry[2]:
-            break
-        if _is_covered(entry[1], seams):
-            replaced.append(entry)
-    return replaced
 
 
 def _seams(forms: Sequence[Form]) -> set[int]:
