@@ -3,6 +3,7 @@ import io
 import pytest
 
 from medkey import Concept, Keyphrase, writers
+from medkey.writers import notes
 
 FEVER = Keyphrase("fever", 0.5, ((3, 8),), None, (), "symptom", Concept("D005334", "<Fever>"), True)
 
@@ -31,3 +32,8 @@ def test_every_format_carries_the_meaning(result, name, expected):
 
 def test_a_row_for_each_keyphrase(result):
     assert ",symptom,D005334,<Fever>,yes," in written(result, "csv", True)
+
+
+def test_a_short_form_is_not_shown_beside_itself():
+    assert notes.short_form(Keyphrase("DOACs", 1, (), "DOACs")) == ""
+    assert notes.short_form(Keyphrase("multiple myeloma", 1, (), "MM")) == "MM"

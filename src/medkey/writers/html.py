@@ -56,7 +56,7 @@ def highlight(result: Result) -> str:
 
 def _notes(phrase: Keyphrase) -> Iterator[str]:
     """What is said of a keyphrase below its name."""
-    yield from filter(None, (phrase.abbreviation, notes.status(phrase), notes.concept(phrase)))
+    yield from filter(None, (notes.short_form(phrase), notes.status(phrase), notes.concept(phrase)))
     yield from (f"{name} {part:.3g}" for name, part in phrase.explanation)
 
 

@@ -10,6 +10,11 @@ def keyword(phrase: Keyphrase) -> str:
     return f"{phrase.text} ({DENIED})" if phrase.negated else phrase.text
 
 
+def short_form(phrase: Keyphrase) -> str:
+    """The abbreviation; empty if there is none, or if the phrase is shown as that already."""
+    return "" if phrase.abbreviation == phrase.text else phrase.abbreviation or ""
+
+
 def concept(phrase: Keyphrase) -> str:
     """The concept's id and name; empty if there is none."""
     return f"{phrase.concept.id} {phrase.concept.name}" if phrase.concept else ""

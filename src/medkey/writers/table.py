@@ -46,7 +46,7 @@ def aligned(rows: list[dict[str, str]], words: Container[str] = ()) -> str:
 
 def _cells(phrase: Keyphrase) -> dict[str, str]:
     """A keyphrase's cells by heading. A table has the columns that any of its keyphrases fills."""
-    name = f"{phrase.text} ({phrase.abbreviation})" if phrase.abbreviation else phrase.text
+    name = f"{phrase.text} ({short})" if (short := notes.short_form(phrase)) else phrase.text
     return {
         "keyphrase": printable(normalize("NFC", name)),  # a combining accent takes no column
         "score": f"{phrase.score:.3f}",

@@ -43,7 +43,7 @@ function row(phrase, rank, best, alone) {
   }, `MeSH: ${concept.name}`);
   return element("li", { "data-ranks": String(rank), class: type },
     element("button", { type: "button", class: negated ? "phrase denied" : "phrase", title: "Go to the next occurrence" },
-      text, abbreviation && ` (${abbreviation})`),
+      text, abbreviation && abbreviation !== text ? ` (${abbreviation})` : null),
     element("span", { class: "score" },
       element("meter", { max: best, value: score, "aria-hidden": "true" }), score.toFixed(2)),
     element("span", { class: "facts" },
