@@ -33,6 +33,9 @@ TAGGERS = (
 )
 _ENGINES = _RANKERS | dict.fromkeys(TAGGERS, "medkey.tagging.tagger:Tagger")
 METHODS = tuple(_ENGINES)
+UNTRAINED = ("rake",)
+"""The methods that learn nothing."""
+TRAINABLE = tuple(method for method in METHODS if method not in UNTRAINED)
 LANGUAGES = {"en": "English", "id": "Indonesian"}
 AUTO = "auto"
 """In place of a method or a language, it leaves the choice to medkey."""

@@ -7,9 +7,9 @@ import typer
 from medkey.cli import options
 from medkey.cli.reporting import FAILED, report
 from medkey.cli.sources import Sources
-from medkey.methods import AUTO, LANGUAGES, METHODS
+from medkey.methods import AUTO, LANGUAGES, TRAINABLE
 
-_METHODS = ", ".join(method for method in METHODS if method != "rake")
+_METHODS = ", ".join(TRAINABLE)
 
 
 def train(

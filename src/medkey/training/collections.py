@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ClassVar
 from medkey.arguments import check_extra
 from medkey.documents import Document
 from medkey.errors import InputError, UsageError
-from medkey.methods import RANKERS, TAGGERS
+from medkey.methods import RANKERS, TAGGERS, UNTRAINED
 from medkey.training import datasets, learners
 from medkey.training.copies import without_copies
 from medkey.training.records import collect
@@ -56,7 +56,7 @@ class Collection(ABC):
 
     def check(self, method: str) -> None:
         """Refuse, before any work, a method that cannot be built."""
-        if method != "rake":
+        if method not in UNTRAINED:
             learners.check(method)
         if method in TAGGERS:
             learners.check_gensim()
@@ -65,7 +65,7 @@ class Collection(ABC):
 
     def build(self, method: str, progress: Progress) -> tuple[Trained, str]:
         """A method's model, and the Markdown that credits its data."""
-        if method == "rake":
+        if method in UNTRAINED:
             trained = Trained({"language": self.language}, {}, "Only the name of a language.")
             return trained, "None: the method learns nothing."
         if method in TAGGERS:

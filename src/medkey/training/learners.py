@@ -9,12 +9,11 @@ from medkey import methods
 from medkey.arguments import check_extra
 from medkey.documents import Document
 from medkey.errors import UsageError
-from medkey.methods import AUTO, LANGUAGES, METHODS, TAGGERS
+from medkey.methods import AUTO, LANGUAGES, TAGGERS, TRAINABLE, UNTRAINED
 from medkey.ranking.glossary import Glossary
 from medkey.training.published import frequencies, hybrid, kea
 from medkey.training.trained import Progress, Trained
 
-TRAINABLE = tuple(method for method in METHODS if method != "rake")
 ADAPTED = ("article", "post")
 """The methods whose training starts from their bundled model."""
 FROM_FEATURES = tuple(method for method in TAGGERS if method != "post")
@@ -75,8 +74,8 @@ def learn(
 
 def check(method: str) -> None:
     """Refuse a method that cannot be trained, or not with the libraries at hand."""
-    if method == "rake":
-        raise UsageError("rake has nothing to learn: use it as it is, or train another method")
+    if method in UNTRAINED:
+        raise UsageError(f"{method} has nothing to learn: use it as it is, or train another method")
     if method not in (AUTO, *TRAINABLE):
         raise UsageError(f"unknown method {method!r}: choose one of {', '.join(TRAINABLE)}")
     if method in (AUTO, *ADAPTED, *TAGGERS):

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from medkey import storage
-from medkey.errors import MedkeyError
+from medkey.errors import MedkeyError, ModelError
 from medkey.evaluation import evaluate
 from medkey.extractor import Extractor
 from medkey.methods import LANGUAGES, METHODS, TAGGERS
@@ -76,6 +76,8 @@ def _scores(method: str, trained: Trained, collection: Collection, progress: Pro
         for done, (name, records) in enumerate(held_out.items()):
             progress("Scoring", done, len(held_out))
             outcome = evaluate(records, Extractor(model=folder, language=collection.language))
+            if outcome.systems[0].failed:
+                raise ModelError(f"the new model of {method} is not saved: {outcome.errors[0]}")
             means = (f"{outcome[method][metric].mean:.3f}" for metric in metrics)
             rows.append([f"`{name}`", f"{outcome.documents['all']:,}", *means])
     progress("Scoring", len(held_out), len(held_out))

@@ -8,7 +8,7 @@ from medkey.arguments import check_options, one_or_many, whole_number
 from medkey.documents import Document
 from medkey.errors import InputError, UsageError
 from medkey.evaluation.sources import Sources, read_sources
-from medkey.methods import AUTO, TAGGERS, check_language
+from medkey.methods import AUTO, TAGGERS, UNTRAINED, check_language
 from medkey.ranking.glossary import Glossary, Phrases, read_phrases
 from medkey.tagging.decoding import LABELS
 from medkey.tagging.features import PAPER
@@ -78,7 +78,7 @@ class Request:
         check_language(self._language)
         self._seed = whole_number("seed", options.get("seed", 0), 0, _LARGEST_SEED)
         for method in methods:
-            if not (scored and method == "rake"):
+            if not (scored and method in UNTRAINED):
                 learners.check(method)
         self._glossary = self._checked_glossary()
         self._without = self._checked_switches()

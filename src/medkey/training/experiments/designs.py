@@ -9,7 +9,7 @@ from typing import NamedTuple, Unpack
 from medkey.arguments import check_extra, one_or_many, whole_number
 from medkey.errors import InputError, UsageError
 from medkey.evaluation.sources import Sources
-from medkey.methods import AUTO, TAGGERS
+from medkey.methods import AUTO, TAGGERS, UNTRAINED
 from medkey.training import learners
 from medkey.training.course import Variant, teaches
 from medkey.training.experiments.results import Contrast, Experiment, Spread, Spreads
@@ -164,7 +164,7 @@ def _cautions(run: Prepared) -> Iterable[str]:
 
 
 def _check_sizes(splits: Sequence[Split], methods: Sequence[str]) -> None:
-    for method in set(methods) - {"rake"}:
+    for method in set(methods).difference(UNTRAINED):
         least = learners.needs(method).minimum
         fewest = min(
             sum(bool(record.keyphrases) and teaches(record, method) for record in split.train)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from medkey import storage
 from medkey.evaluation import evaluate
 from medkey.extractor import Extractor
+from medkey.methods import UNTRAINED
 from medkey.training.course import Course, Variant
 from medkey.training.experiments.splits import Split
 from medkey.training.learners import FROM_FEATURES
@@ -64,10 +65,10 @@ def _trial(course: Course, variant: Variant, split: Split) -> Outcome:
 
     def score() -> Trained:
         with TemporaryDirectory() as folder:
-            if method != "rake":
+            if method not in UNTRAINED:
                 trained = course.learn(split.train, variant, split.seed)
                 storage.save_model(Path(folder), method, trained.parameters, trained.data, "")
-            extractor = Extractor(method, language, model=None if method == "rake" else folder)
+            extractor = Extractor(method, language, model=None if method in UNTRAINED else folder)
             (system,) = evaluate(split.test, extractor, language=language).systems
         means = {name: estimate.mean for name, estimate in system.scores.items()}
         return Trained({"outcome": Outcome(means, system.failed)}, {}, "")
