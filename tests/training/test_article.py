@@ -126,8 +126,9 @@ def test_training_learns_a_journals_habits_and_keeps_the_rest(adapted):
 
 
 def test_the_same_seed_gives_the_same_files(adapted, tmp_path):
-    medkey.train(list(journal(60, 0)), to=tmp_path)
+    counts = medkey.train(list(journal(60, 0)), to=tmp_path)
     assert storage.open_model(tmp_path).files == storage.open_model(adapted).files
+    assert counts.notes()[-1] == "Training helped on the records held back."
 
 
 def test_the_exported_judge_equals_its_weights():

@@ -119,6 +119,9 @@ def test_posts_adapt_the_bundled_post_by_default_and_repeatably(tmp_path, posts)
     assert (counts.method, counts.language) == ("post", "id")
     assert medkey.extract(posts(1, 5)[0], model=model).method == "post"
     assert "starts from the bundled model" in (model / "README.md").read_text("utf-8")
+    old, new = (storage.open_model(each) for each in (storage.bundled("post", "id"), model))
+    kept = (old.array("weights") == new.array("weights")).all()
+    assert counts.notes()[-1].endswith("bundled weights were kept." if kept else "held back.")
 
 
 def test_ten_posts_and_one_feature_make_a_model_that_stands_alone(tmp_path, posts):

@@ -27,6 +27,7 @@ class RecordCounts:
         near_copies: In an experiment, further texts that were dropped for repeating a record.
         missing_features: The paper's features that nothing could teach.
         method, language: What was trained, and for which language.
+        helped: For `article` and `post`, whether training helped on the records held back.
     """
 
     used: int = 0
@@ -41,6 +42,7 @@ class RecordCounts:
     missing_features: list[str] = field(default_factory=list)
     method: str | None = None
     language: str = "en"
+    helped: bool | None = None
 
     def add_unreadable(self, error: str) -> None:
         """Count a record that could not be read."""
@@ -49,7 +51,7 @@ class RecordCounts:
             self.errors.append(error)
 
     def notes(self) -> list[str]:
-        """A sentence for each thing that training could not use."""
+        """A sentence for each thing that training could not use, and one on whether it helped."""
         lines = [f"Left out {kind}." for kind in self.left_out()]
         if number := self.absent_keyphrases:
             lines.append(f"Could not learn {counted(number, 'keyphrase')} absent from the text.")
@@ -64,6 +66,14 @@ class RecordCounts:
         for name in self.missing_features:
             lines.append(
                 f"The feature {name} is off: nothing teaches it without {_TAUGHT_BY[name]}."
+            )
+        if self.helped:
+            lines.append("Training helped on the records held back.")
+        elif self.helped is not None:
+            counts = "; only the counts of phrases are new" if self.method == "article" else ""
+            lines.append(
+                "Training did not clearly help on the records held back, so the bundled weights"
+                f" were kept{counts}."
             )
         return lines
 

@@ -67,8 +67,9 @@ def train(
     counts.method = variant.method
     course = replace(course, progress=progress)
     if method not in FROM_FEATURES:
-        _save(folder, course.learn(records, variant, course.seed), run, options)
-        return counts
+        trained = course.learn(records, variant, course.seed)
+        _save(folder, trained, run, options)
+        return replace(counts, helped=trained.helped)
     with work_folder(
         work, (course.identity(method), variant, fingerprint(records)), progress
     ) as at:

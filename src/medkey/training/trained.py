@@ -20,11 +20,13 @@ class Trained:
     Attributes:
         parameters, data: As `storage.save_model` takes them.
         summary: What the model holds, in Markdown, for its card. It quotes no text.
+        helped: For a bundled model that was trained on, whether that helped on records held back.
     """
 
     parameters: Mapping[str, object]
     data: Mapping[str, NDArray[Any] | bytes]
     summary: str
+    helped: bool | None = None
 
 
 def quiet(stage: str, done: int, total: int) -> None:

@@ -118,7 +118,8 @@ def _train(
     else:
         load_weights(screen, start.array("screen_weights"))
     loss = losses.screen_loss(screen, phrases)
-    fit(screen, loss, len(phrases["chosen"]), course.screen, "Training the screen", progress)
+    size = len(phrases["chosen"])
+    screen_share = fit(screen, loss, size, course.screen, "Training the screen", progress)
 
     lists, reshaped = (
         lessons.for_judge(measure(stage, progress, view), losses.as_function(screen))
@@ -148,9 +149,13 @@ def _train(
         f" {len(data['judge_weights']):,}. Of the {len(lists['chosen']):,} articles' keywords,"
         f" {lists['chosen'].sum():,} were on their shortlists."
     )
-    if share is not None:
-        summary += f" On articles held back, the judge did best with {share:.0%} of its training."
-    return Trained({"language": language}, data, summary)
+    if share is None:
+        return Trained({"language": language}, data, summary)
+    summary += (
+        f" On articles held back, the screen did best with {screen_share:.0%} of its training, and"
+        f" the judge with {share:.0%}."
+    )
+    return Trained({"language": language}, data, summary, bool(screen_share or share))
 
 
 def _new(

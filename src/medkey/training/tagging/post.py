@@ -135,4 +135,4 @@ def adapt(posts: Sequence[Document], language: str, seed: int, progress: Progres
         f"The bundled network, moved {share:.0%} of the way that training on the posts would take"
         " it, which is as far as clearly helped. The vectors and dictionary are the bundled ones."
     )
-    return Trained(bundled.parameters, {**arrays, **packed(network, prepared)}, summary)
+    return Trained(bundled.parameters, {**arrays, **packed(network, prepared)}, summary, share > 0)
