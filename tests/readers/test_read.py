@@ -47,6 +47,18 @@ def test_a_slow_pipe_is_recognised_too():
     assert [document.title for document in documents] == ["Gout", "Asthma"]
 
 
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("gout " * 4000 + "Ménière", "cp1252"), ("痛風" * 2000, "utf-8"), ("😭" * 3000, "utf-16")],
+    ids=["late accent", "no ascii", "surrogates"],
+)
+def test_the_encoding_does_not_depend_on_how_the_bytes_arrive(text, encoding, pack):
+    (document,) = read_stream(Trickle(pack(text.encode(encoding))), "pipe", "pipe")
+    assert document.body == text
+
+
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [

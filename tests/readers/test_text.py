@@ -5,6 +5,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from medkey import InputError
+from medkey.readers import decoding
 from medkey.readers import text as reader
 
 
@@ -47,20 +48,34 @@ def test_what_is_not_text_is_refused(data):
 
 def test_a_huge_file_is_not_read_whole(monkeypatch):
     monkeypatch.setattr(reader, "MAX_CHARACTERS", 100)
-    stream = io.BytesIO(b"a" * 100_000)
+    stream = io.BytesIO(b"a" * 3_000_000)
     stream.close = lambda: None
     with pytest.raises(InputError, match="longer than the limit"):
         list(reader.read_text(stream, "a.txt"))
-    assert stream.tell() < 20_000
+    assert stream.tell() < 1_500_000
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
 @pytest.mark.parametrize("shift", range(4))
-def test_the_sample_may_end_within_a_character(encoding, shift):
+def test_the_sample_may_end_within_a_character(monkeypatch, encoding, shift):
+    monkeypatch.setattr(decoding, "_SAMPLE", 4096)
     text = "a" * shift + "gout 😭😭😭 β" * 2000
     assert body(text.encode(encoding)) == text
 
 
 def test_an_encoding_that_changes_past_the_sample_is_named():
     with pytest.raises(InputError, match="the encoding changes"):
-        body(b"gout " * 5000 + "Ménière".encode("cp1252"))
+        body(b"gout " * 250_000 + "Ménière".encode("cp1252"))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Ménière and IL-1β".encode()[:-1],
+        "Sjögren’s ".encode() + "café".encode("cp1252"),
+        "\ufeff".encode() + "café".encode("cp1252"),
+    ],
+)
+def test_a_stray_byte_does_not_garble_the_rest_of_utf8(data):
+    with pytest.raises(InputError, match="the encoding changes or is damaged"):
+        body(data)

@@ -8,12 +8,13 @@ from typing import BinaryIO
 
 from medkey.documents import MAX_CHARACTERS
 from medkey.errors import InputError
-from medkey.readers.streams import HEAD_BYTES
+from medkey.readers.streams import look_ahead
 
 MAX_LINE = 2 * MAX_CHARACTERS
 """The longest line or record: room for the longest text, with its escapes and other fields."""
 
 _BLOCK = 1 << 16
+_SAMPLE = 1 << 20  # bytes
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 _STRAY_NULS = 0.01
@@ -24,10 +25,10 @@ def text_of(stream: BinaryIO, name: str, newline: str | None = None) -> io.TextI
     """The file in the encoding that its start has. `newline` is as for `open`."""
     from charset_normalizer import from_bytes
 
-    buffered, start = _with_start(stream)
+    start, whole = look_ahead(stream, _SAMPLE)
     end = len(start)
-    if end >= HEAD_BYTES:  # more may follow, and the sample must not stop inside a character
-        end = next((at for at in range(end - end % 4, 0, -4) if start[at - 2 : at].isascii()), end)
+    if end == _SAMPLE:  # more may follow, and the sample must not stop inside a character
+        end = next((at for at in range(end, 0, -4) if start[at - 2 : at].isascii()), end)
     # Without chunks the library uses no statistics, which take "IL-1β" in UTF-8 for Windows-1252.
     match = from_bytes(
         start[:end], steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
@@ -35,14 +36,16 @@ def text_of(stream: BinaryIO, name: str, newline: str | None = None) -> io.TextI
     if match is None or str(match).count("\0") > 1 + _STRAY_NULS * end:
         raise InputError(f"{name}: binary data, or text in an unknown encoding; save it as UTF-8")
     if match.encoding == "cp1252":
+        if _is_mostly_utf8(start):
+            raise _damaged(name)
         warnings.warn(f"{name}: not UTF-8, so read as Windows-1252", UnicodeWarning, stacklevel=2)
-    return io.TextIOWrapper(buffered, match.encoding, newline=newline)
+    return io.TextIOWrapper(whole, match.encoding, newline=newline)
 
 
 def json_text_of(stream: BinaryIO) -> io.TextIOWrapper:
     """JSON is Unicode. Other bytes are escaped, so that they cost only their own record."""
-    buffered, start = _with_start(stream)
-    return io.TextIOWrapper(buffered, json.detect_encoding(start), "surrogateescape")
+    start, whole = look_ahead(stream, 4)
+    return io.TextIOWrapper(whole, json.detect_encoding(start), "surrogateescape")
 
 
 def pieces_of(read: Callable[[int], str], size: int, name: str) -> Iterator[str]:
@@ -52,7 +55,7 @@ def pieces_of(read: Callable[[int], str], size: int, name: str) -> Iterator[str]
             if piece := piece.lstrip("\ufeff"):  # joined files have a byte-order mark at each seam
                 yield piece
     except UnicodeError:
-        raise InputError(f"{name}: the encoding changes or is damaged; save it as UTF-8") from None
+        raise _damaged(name) from None
 
 
 def blocks_of(stream: BinaryIO, name: str) -> Iterator[str]:
@@ -82,7 +85,11 @@ def too_long(origin: str, what: str, limit: int = MAX_LINE) -> InputError:
     return InputError(f"{origin}: the {what} is longer than the limit of {limit:,} characters")
 
 
-def _with_start(stream: BinaryIO) -> tuple[BinaryIO, bytes]:
-    if not isinstance(stream, io.BufferedReader):  # the default size differs between Pythons
-        stream = io.BufferedReader(stream, 2 * HEAD_BYTES)  # type: ignore[type-var]
-    return stream, stream.peek()
+def _damaged(name: str) -> InputError:
+    return InputError(f"{name}: the encoding changes or is damaged; save it as UTF-8")
+
+
+def _is_mostly_utf8(start: bytes) -> bool:
+    """Whether Windows-1252 would garble at least as many characters as it would save."""
+    text = start.decode(errors="replace")
+    return len(text) - len(text.encode("ascii", "ignore")) >= 2 * text.count("\ufffd")

@@ -12,10 +12,8 @@ from medkey.errors import InputError
 MAX_RATIO, FREE_BYTES = 400, 4_000_000
 """Past its first bytes, gzip may unpack to this many times its size; exports reach about ten."""
 
-HEAD_BYTES = 4096
-"""How much of a stream's start is waited for. What is at hand is taken too, up to a buffer."""
-
-_BUFFER_BYTES = 1 << 20
+_HEAD_BYTES = 8192
+_BUFFER_BYTES = 1 << 16
 _STEP_BYTES = 1 << 14  # gzip reading further ahead would put off the limit
 _GZIP = b"\x1f\x8b"
 _PLAIN_AT_ONCE = (_GZIP, b'{"')
@@ -28,13 +26,14 @@ class _UnpacksTooFar(Exception):
 
 def unpack(stream: BinaryIO) -> tuple[bytes, BinaryIO]:
     """The first bytes of the content, and a stream of all of it; both unpacked if it is gzipped."""
-    head, whole = _look_ahead(stream)
+    head, whole = look_ahead(stream, _HEAD_BYTES, _PLAIN_AT_ONCE)
     if not head.startswith(_GZIP):
         return head, whole
     import gzip
 
     packed = _Rejoined(b"", cast("io.BufferedIOBase", whole))
-    return _look_ahead(cast("BinaryIO", gzip.GzipFile(fileobj=packed)), packed)
+    content = cast("BinaryIO", gzip.GzipFile(fileobj=packed))
+    return look_ahead(content, _HEAD_BYTES, _PLAIN_AT_ONCE, packed)
 
 
 @contextmanager
@@ -61,20 +60,27 @@ def explained(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {(error.strerror or 'cannot be read').lower()}") from None
 
 
-def _look_ahead(stream: BinaryIO, packed: "_Rejoined | None" = None) -> tuple[bytes, BinaryIO]:
-    """Pipes cannot seek, and may deliver a byte at a time, so the head is read and put back."""
+def look_ahead(
+    stream: BinaryIO, size: int, enough: tuple[bytes, ...] = (), packed: "_Rejoined | None" = None
+) -> tuple[bytes, BinaryIO]:
+    """The first `size` bytes, or fewer that start with one of `enough`, and a stream of them all.
+
+    Pipes cannot seek, and may deliver a byte at a time, so the start is read and put back.
+    """
     source = cast("io.BufferedIOBase", stream)
-    head, ended = b"", False
-    while len(head) < HEAD_BYTES and not ended and not head.startswith(_PLAIN_AT_ONCE):
+    start, ended = bytearray(), False
+    while len(start) < size and not ended and not start.startswith(enough):
         try:
-            chunk = source.read1(_BUFFER_BYTES - len(head))
+            chunk = source.read1(size - len(start))
         except EOFError:  # gzip that is cut short says so again, after what it holds was read
-            if not head:
+            if not start:
                 raise
             break
-        head, ended = head + chunk, not chunk
+        start += chunk
+        ended = not chunk
+    head = bytes(start)
     rest = io.BytesIO() if ended else source  # a terminal would wait for a second end of input
-    return head[: 2 * HEAD_BYTES], io.BufferedReader(_Rejoined(head, rest, packed), _BUFFER_BYTES)
+    return head, io.BufferedReader(_Rejoined(head, rest, packed), _BUFFER_BYTES)
 
 
 class _Rejoined(io.RawIOBase):
