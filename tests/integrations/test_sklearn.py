@@ -12,11 +12,13 @@ from medkey.extractor import Options
 pytest.importorskip("sklearn", reason="needs the sklearn extra")
 
 from sklearn.base import clone
+from sklearn.cluster import KMeans
 from sklearn.compose import ColumnTransformer
 from sklearn.exceptions import NotFittedError
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC, LinearSVC
 from sklearn.utils import estimator_checks, get_tags
 
 from medkey.integrations.sklearn import KeyphraseVectorizer
@@ -180,3 +182,17 @@ def test_mistakes_are_value_errors(parameters, texts, message):
 def test_it_must_be_fitted():
     with pytest.raises(NotFittedError):
         KeyphraseVectorizer().transform(POSTS)
+
+
+@pytest.mark.parametrize("model", [SVC(), LinearSVC(), SGDClassifier(), KMeans(2)], ids=repr)
+def test_models_that_need_32_bit_indices_take_the_matrix(model):
+    pipeline = make_pipeline(KeyphraseVectorizer(), clone(model).set_params(random_state=0))
+    heart, head, *others = pipeline.fit(POSTS, LABELS).predict(POSTS)
+    assert heart != head
+    assert others == [heart, head] * 3
+
+
+def test_no_texts_give_no_rows():
+    vectorizer = KeyphraseVectorizer(dtype="float32").fit(POSTS)
+    matrix = vectorizer.transform([])
+    assert (matrix.shape, matrix.dtype) == ((0, len(vectorizer.vocabulary_)), np.float32)

@@ -20,8 +20,8 @@ from medkey.writers.notes import DENIED
 
 with needs("KeyphraseVectorizer", "sklearn", "scikit-learn 1.6 or newer"):
     from joblib import effective_n_jobs
+    from scipy.sparse import csr_matrix
     from sklearn.base import BaseEstimator, TransformerMixin
-    from sklearn.feature_extraction import DictVectorizer
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.utils import Tags
     from sklearn.utils.validation import check_is_fitted
@@ -117,25 +117,23 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
         if not wordings:
             raise UsageError("the documents have no keyphrases, so there are no columns to learn")
         names = {feature: _name(feature, counts) for feature, counts in wordings.items()}
-        cells = [self._cells(row, names) for row in rows]
+        cells = (self._cells(row, names) for row in rows)
         limits = {"min_df": self.min_df, "max_df": self.max_df, "max_features": self.max_features}
-        kept = CountVectorizer(analyzer=list, **limits).fit(cells).vocabulary_
-        self._columns = DictVectorizer(dtype=self.dtype).fit([dict.fromkeys(kept, 1)])
-        self._names = {feature: name for feature, name in names.items() if name in kept}
+        self._columns = CountVectorizer(analyzer=list, **limits).fit(cells)
         self.extractor_, self.vocabulary_ = extractor, self._columns.vocabulary_
-        return self._columns.transform(cells)
+        self._names = {feature: name for feature, name in names.items() if name in self.vocabulary_}
+        return self._matrix(rows)
 
     def transform(self, X: Texts) -> Any:
         """The matrix of texts or Documents. A phrase that has no column is left out."""
         check_is_fitted(self)
         self._check()
-        rows = self._rows(self.extractor_, X)
-        return self._columns.transform(self._cells(row, self._names) for row in rows)
+        return self._matrix(self._rows(self.extractor_, X))
 
     def inverse_transform(self, X: Any) -> list[NDArray[np.str_]]:
         """For each row of a matrix, the names of the features that it has."""
         check_is_fitted(self)
-        return [np.array(list(cells), str) for cells in self._columns.inverse_transform(X)]
+        return list(self._columns.inverse_transform(X))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """The name of each column."""
@@ -181,6 +179,19 @@ class KeyphraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc
                 if wordings is not None:
                     wordings[key, phrase.negated][self._wording(phrase)] += 1
             yield row
+
+    def _matrix(self, rows: Iterable[_Row]) -> Any:
+        """DictVectorizer's would have 64-bit indices, which SVMs and k-means refuse."""
+        values: list[float] = []
+        columns: list[int] = []
+        ends = [0]
+        for row in rows:
+            cells = self._cells(row, self._names)
+            values += cells.values()
+            columns += map(self.vocabulary_.__getitem__, cells)
+            ends.append(len(values))
+        shape = len(ends) - 1, len(self.vocabulary_)
+        return csr_matrix((values, columns, ends), shape, self.dtype).sorted_indices()
 
     def _wording(self, phrase: Keyphrase) -> str:
         text = phrase.concept.name if self.concepts and phrase.concept else phrase.text
