@@ -195,6 +195,16 @@ def test_a_cell_that_is_also_a_columns_name_makes_no_header(read):
     assert len(read("a.csv", "text,kind\nGout hurts,question\nIs it gout,question\n")) == 2
 
 
+@pytest.mark.parametrize("above", [0, 40])
+@pytest.mark.parametrize(
+    "row", ["user,post,Gout", "Author,Question,My toe hurts", "Title,Journal,My toe hurts"]
+)
+def test_the_kinds_of_a_record_make_no_header(read, row, above):
+    rows = [*["doctor,answer,Rest"] * above, row, "doctor,answer,Rest"]
+    found = read("a.csv", "\n".join(["role,kind,text", *rows]))
+    assert [each.text for each in found] == [each.split(",")[2] for each in rows]
+
+
 @pytest.mark.parametrize(
     "table",
     [

@@ -67,6 +67,10 @@ _SPELLED_OUT = {tag.lower(): _NAMES[role].split()[0] for tag, role in WEB_OF_SCI
 _SPELLED_OUT |= {"ui": "accessionnumber", "kw": "keywords", "yr": "year", "do": "doi"}  # Ovid
 _NO_CELL = {"no", "nomor", "name", "nama", "user", "username", "id", "date", "tanggal", "year"}
 """Names of columns that a record's cell would hardly be."""
+_KINDS = {"question", "post", "message", "tweet", "link", "text", "content", "abstract", "comment"}
+_KINDS |= {"review", "summary", "author", "user", "journal", "published", "created", "issue"}
+_KINDS |= {"pertanyaan", "keluhan", "pesan", "postingan", "komentar", "penulis", "jurnal"}
+"""Names of columns that a cell may well be, in a column for the kind of a record or its writer."""
 _NUMERIC = re.compile(r"\d[\d\s:/.,TZ+-]*")
 _DETAILS = ("description", "deskripsi", "detail", "details")
 _PUNCTUATION = re.compile(r"[\W_]+")
@@ -205,7 +209,19 @@ def is_header(cells: Sequence[object], after: Layout) -> bool:
     earlier = _keys(after.names)
     keys = {key_of(str(cell)) for cell in cells}
     known = sum(key in _RANKED or key in _NO_CELL or key in earlier for key in keys)
-    return known > 3 or (known > 1 and 2 * known >= len(keys))
+    return (known > 3 or (known > 1 and 2 * known >= len(keys))) and not is_record(cells, after)
+
+
+def is_record(cells: Sequence[object], under: Layout) -> bool:
+    """Whether a row fits a header, though it holds names of columns: "user,question,I cough"."""
+    if len(cells) != len(under.names):
+        return False
+    keys = {key_of(str(cell)) for cell in cells}
+    if keys == _keys(under.names):
+        return False
+    telling = sum(key in _RANKED or key in _NO_CELL for key in keys - _KINDS)
+    has_prose = not all(_is_name(str(cells[index])) for index in under.texts)
+    return telling <= has_prose
 
 
 def key_of(name: str) -> str:

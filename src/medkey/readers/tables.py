@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from medkey.documents import Document
 from medkey.errors import InputError
-from medkey.readers.columns import Columns, Layout, is_header, layout_of
+from medkey.readers.columns import Columns, Layout, is_header, is_record, layout_of
 from medkey.readers.records import broken, from_row
 
 HEAD_ROWS = 30
@@ -46,6 +46,8 @@ def find_header(head: Sequence[Row], columns: Columns) -> Header:
         names = tuple(map(str, row.cells))
         if best.merit[0] and (best.merit[1] > 2 or max(map(len, names)) > _NAME_LENGTH):
             break
+        if best.merit[0] and best.merit[2] > 1 and is_record(names, best.layout):
+            continue
         layout = layout_of(names, columns)
         usable = layout.has_text and not layout.missing
         width = sum(map(bool, map(str.strip, names)))
