@@ -63,3 +63,19 @@ def test_no_text_can_break_or_forge_an_entry(result, text):
     citation = Citation(authors=(text,), url=text)
     made = result(f"a{text}", id=text, title=f"a{text}", citation=citation)
     assert [entry.error for entry in read(written(made, made))] == [None, None]
+
+
+def test_names_and_keywords_with_separators_stay_whole(result):
+    authors = ("Food and Drug Administration", "Heart, Lung, Blood, Sleep Group", "Lee, K")
+    keywords = ("Child, Preschool", "diet")
+    made = result("urate", title="Gout", citation=Citation(authors=authors))
+    made = replace(made, document=replace(made.document, keyphrases=keywords))
+    (entry,) = read(text := written(made))
+    assert "{Heart, Lung, Blood, Sleep Group} and Lee, K" in text
+    assert (entry.citation.authors, entry.keyphrases) == (authors, (*keywords, "urate"))
+
+
+def test_a_closing_comment_does_not_swallow_the_next_files_entry(result):
+    both = read("@book{a, title = {Gout}} % end") + read("@book{b, title = {Asthma}}")
+    text = written(*(replace(result(), document=each) for each in both))
+    assert [entry.id for entry in read(text)] == ["a", "b"]

@@ -13,8 +13,9 @@ from medkey.documents import Document, Entry, Span
 from medkey.errors import InputError
 from medkey.readers.citations import document_of
 from medkey.readers.decoding import MAX_LINE, lines_of, too_long
-from medkey.readers.latex import plain_latex
+from medkey.readers.latex import plain_latex, split_latex
 from medkey.readers.records import broken
+from medkey.readers.spacing import one_line
 
 _ENTRY = re.compile(r"(?m:^|(?<=[})]))[ \t,]{0,40}@ ?([A-Za-z]+)\s*[{(]")
 _KEY = re.compile(r"([^,{}\n]*+|\s*+[^,{}\s]++)\s*(?:,|(?=[})]))")
@@ -25,6 +26,7 @@ _BARE = re.compile(r'[^\s,#{}()"]*')
 _JOIN = re.compile(r"\s*#\s*")
 _DELIMITER = re.compile(r'[{}]|(?<!\\)"')
 _AND = re.compile(r"\s+and\s+", re.IGNORECASE)
+_COMMA = re.compile(",")
 _MAX_STRING, _MAX_JOINED = 1000, 10_000
 """The longest ``@string`` and the longest value joined by ``#``, which could double every line."""
 
@@ -66,7 +68,8 @@ def read_bibtex(stream: BinaryIO, name: str) -> Iterator[Document]:
             yield _followed(*last, between)
         last, between, size = piece, [], 0
     if last is not None:
-        yield _followed(*last, between)
+        ending = "".join(between) or last[1].after or last[1].before
+        yield _followed(*last, between if ending.endswith("\n") else [*between, "\n"])
     elif (text := "".join(between)).strip() and not _ENTRY.search(text):
         raise InputError(f"{name}: no line begins a BibTeX entry, such as @article")
 
@@ -165,14 +168,24 @@ def _document(
     kind: str, key: str | None, fields: dict[str, str], origin: str, bibtex: Entry
 ) -> Document:
     values, rest = {"id": key or "", "type": kind}, dict(fields)
+    listed: list[str] = []
     for field, role in _ROLES.items():
         if field in fields and not values.get(role):
             values[role] = plain_latex(rest.pop(field))
+            listed = _braced_keywords(fields[field]) if role == "keywords" else listed
     for field in ("doi", "url"):
         values[field] = rest.pop(field, "").replace("\\", "").strip("{} \n")
-    authors = _AND.split(names) if (names := plain_latex(rest.pop("author", ""))) else ()
+    names = one_line(rest.pop("author", ""))
+    authors = list(filter(None, map(plain_latex, split_latex(names, _AND))))
     others = tuple(  # lists of cited works would take as long to decode as all else to read
         (field, value if field.endswith("references") else plain_latex(value))
         for field, value in rest.items()
     )
-    return document_of(values, origin, authors, rest=others, bibtex=bibtex)
+    return document_of(values, origin, authors, listed, others, bibtex=bibtex)
+
+
+def _braced_keywords(text: str) -> list[str]:
+    """The keywords between commas, where braces keep one whole: "{Child, Preschool}, diet"."""
+    items = split_latex(text, _COMMA) if ";" not in text else []
+    is_needed = len(items) > 1 and any("," in item for item in items)
+    return list(map(plain_latex, items)) if is_needed else []

@@ -42,6 +42,18 @@ def plain_latex(text: str) -> str:
     return one_line(_TOKEN.sub(_token, _MATH.sub(_math, text) if "$" in text else text))
 
 
+def split_latex(text: str, separator: re.Pattern[str]) -> list[str]:
+    """The items of a list. Braces keep one whole: "{Food and Drug Administration}"."""
+    items, start, counted, depth = [], 0, 0, 0
+    for found in separator.finditer(text):
+        depth += text.count("{", counted, found.start()) - text.count("}", counted, found.start())
+        counted = found.start()
+        if depth <= 0:
+            items.append(text[start : found.start()])
+            start = found.end()
+    return [*items, text[start:]]
+
+
 def _math(found: re.Match[str]) -> str:
     """What stands between two dollar signs, unless they are amounts of money."""
     return found[0] if _WORD.search(found[1]) else "{" + _SCRIPT.sub("", found[1]) + "}"

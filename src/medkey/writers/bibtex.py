@@ -50,6 +50,9 @@ _ESCAPES = {sign: f"\\{sign}" for sign in "&%$#_"} | {
 }
 _IN_ADDRESSES = "!#$%&'()*+,/:;<=>?@[]"
 _LISTED = re.compile(r"(?:\{[^{}]*+\}|[^;,])++")
+_SEPARATOR = re.compile("[,;]")
+_NO_PERSON = re.compile(r"(?<!\S)and(?!\S)|^(?:[^,]*+,){3}|,$", re.IGNORECASE)
+"""What BibTeX would take for two names, or refuse as one."""
 _SPECIAL = re.compile(r"[&%$#_\\{}~^]")
 
 
@@ -84,6 +87,8 @@ def _entry(result: Result, document: Document, number: int) -> Entry:
             key = re.sub(r"[^A-Za-z0-9.:/-]+", "-", value)
         elif tag == "KW":
             keywords.append(_item(value))
+        elif tag == "AU":
+            fields[_FIELDS[tag]].append(_item(value, _NO_PERSON))
         elif tag in ("DO", "UR"):  # BibTeX takes these as they are
             fields[_FIELDS[tag]].append(quote(value, safe=_IN_ADDRESSES))
         else:
@@ -98,9 +103,9 @@ def _entry(result: Result, document: Document, number: int) -> Entry:
     return Entry(before, ", ".join(keywords), "\n}\n\n")
 
 
-def _item(keyword: str) -> str:
-    """Braces keep a keyword with a separator in one piece."""
-    return f"{{{_escaped(keyword)}}}" if "," in keyword or ";" in keyword else _escaped(keyword)
+def _item(text: str, separator: re.Pattern[str] = _SEPARATOR) -> str:
+    """Braces keep an item of a list in one piece, where it holds a separator."""
+    return f"{{{_escaped(text)}}}" if separator.search(text) else _escaped(text)
 
 
 def _escaped(text: str) -> str:
