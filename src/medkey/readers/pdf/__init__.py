@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from medkey.documents import SEPARATOR, Document
 from medkey.errors import InputError
+from medkey.readers.markup import without_notices
 from medkey.readers.pdf.body import body_of
 from medkey.readers.pdf.damage import has_broken_stream
 from medkey.readers.pdf.front import split_front
@@ -63,7 +64,7 @@ def read_pdf(stream: BinaryIO, name: str) -> Iterator[Document]:
     keywords = (spell(keyword) for keyword in front.keywords)
     yield Document(
         title=spell(front.title),
-        abstract=spell(front.abstract),
+        abstract=without_notices(spell(front.abstract)),
         body=SEPARATOR.join(filter(None, map(spell, body_of(rest, style, bool(front.abstract))))),
         keyphrases=tuple(dict.fromkeys(filter(None, keywords))),
         origin=name,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from medkey.readers import labels
-from medkey.readers.pdf.paragraphs import SENTENCE_END, Paragraph, Style, is_reference
+from medkey.readers.pdf.paragraphs import Paragraph, Style, is_reference
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d")
 _BACK_SECTION_WORDS = 250
@@ -138,7 +138,7 @@ def _rejoined(paragraphs: list[Paragraph], style: Style) -> list[str]:
         else:
             index = len(joined)
             joined.append([paragraph.text])
-        if paragraph.is_open and not SENTENCE_END.search(paragraph.text[-30:]):
+        if paragraph.is_cut:
             cut[paragraph.style] = index, paragraph
     return ["\n".join(parts) for parts in joined]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from medkey.readers import labels
-from medkey.readers.pdf.paragraphs import SENTENCE_END, Paragraph, Style
+from medkey.readers.pdf.paragraphs import Paragraph, Style
 
 _FRONT_PAGES = 3
 """Cover sheets and long author lists can push the abstract to the third page."""
@@ -16,7 +16,6 @@ _ABSTRACT_WORDS = 1200
 _ABSTRACT_REACH = 12
 """How many notes may stand between the label "Abstract" and its text."""
 
-_COPYRIGHT = re.compile(r"(?:Copyright\s)?©[^©]{0,300}$")
 _CONTENT_WORD = re.compile(r"[^\W\d]{4,}")
 _KEYWORD_SEPARATORS = [
     re.compile(each) for each in (r"[;·•|∙⋅▪■]", r",(?!\d)", r"\s[–—/.Á-]\s", r"(?<!-)\n")
@@ -206,7 +205,7 @@ def _extent(paragraphs: list[Paragraph], aside: set[int], body: Style) -> list[P
         if last is None and index > _ABSTRACT_REACH:
             break
         part = labels.ABSTRACT_PART.match(paragraph.lines[0].text)
-        is_cut = last is not None and last.is_open and not SENTENCE_END.search(last.text[-30:])
+        is_cut = last is not None and last.is_cut
         if id(paragraph) in aside and last and not is_cut:
             break
         if paragraph is paragraphs[0] and labels.ABSTRACT.fullmatch(paragraph.text):
@@ -264,7 +263,7 @@ def _ends_abstract(paragraph: Paragraph) -> bool:
 
 
 def _abstract_text(paragraphs: list[Paragraph]) -> str:
-    """The text without the word "Abstract" or a copyright line, its labels as "Methods: "."""
+    """The text without the word "Abstract", and with its labels as "Methods: "."""
     lines = [line.text for paragraph in paragraphs for line in paragraph.lines]
     if lines and (label := labels.ABSTRACT.match(lines[0])):
         lines[0] = lines[0][label.end() :]
@@ -273,4 +272,4 @@ def _abstract_text(paragraphs: list[Paragraph]) -> str:
         starts_sentence = not index or lines[index - 1][-1:] in ("", ".")
         if part and starts_sentence and line[0].isupper() and not line[part.end() :][:1].isdigit():
             lines[index] = f"{part[0].rstrip(' :.—–|')}: {line[part.end() :]}"
-    return _COPYRIGHT.sub("", "\n".join(lines))
+    return "\n".join(lines)

@@ -10,7 +10,7 @@ from medkey.readers import labels
 from medkey.readers.pdf.layout import Block
 from medkey.readers.pdf.lines import Line
 
-SENTENCE_END = re.compile(r"[.?!:][\"”’)\]]*(?: ?[\[(][\d,–\- ]+[\])])?$")
+_SENTENCE_END = re.compile(r"[.?!:][\"”’)\]]*(?: ?[\[(][\d,–\- ]+[\])])?$")
 _SMALL_WORD = re.compile(r"(?<!\S)[a-z]{2}")
 
 
@@ -40,6 +40,11 @@ class Paragraph:
     def is_prose(self) -> bool:
         """Whether it reads as sentences, as against names, addresses or numbers."""
         return self.words >= 12 and len(_SMALL_WORD.findall(self.text)) > 0.5 * self.words
+
+    @property
+    def is_cut(self) -> bool:
+        """Whether a column's end may have cut it within a sentence."""
+        return self.is_open and not _ends_sentence(self.text)
 
     def has_size(self, size: float) -> bool:
         return abs(self.style.size - size) <= 0.04 * size
@@ -78,6 +83,10 @@ def is_reference(paragraph: Paragraph) -> bool:
     return 25 * len(labels.CITED_WORK.findall(paragraph.text.replace("\n", " "))) > paragraph.words
 
 
+def _ends_sentence(text: str) -> bool:
+    return _SENTENCE_END.search(text[-30:]) is not None
+
+
 def _main_style(lines: list[Line]) -> Style:
     letters: Counter[tuple[str, float]] = Counter()
     for line in lines:
@@ -90,7 +99,7 @@ def _starts_paragraph(above: Line, line: Line, block: Block) -> bool:
         return True
     if line.text[0].islower() and not above.text.endswith("."):
         return False
-    is_finished = SENTENCE_END.search(above.text[-30:]) is not None
+    is_finished = _ends_sentence(above.text)
     first_word = line.text.partition(" ")[0]
     room = block.right - above.right - 0.6 * line.size * (len(first_word) + 1)
     is_centred = abs(above.left + above.right - line.left - line.right) < line.size
