@@ -10,8 +10,8 @@ if the method reads it.
 
 medkey remembers the words that it has seen, so a method starts with fresh processes, which see each
 document once. Rates are per second of the CPU time of all processes, without loading the models
-or starting a command or a job. The systems take turns, and the median counts. Each gives ten
-phrases; medkey detects the language, and the peers run at their most accurate setting.
+or starting a command or a job. The systems take turns, and the median counts. Each is asked for
+ten phrases; medkey detects the language, and the peers run at their most accurate setting.
 """
 
 import argparse
