@@ -46,13 +46,13 @@ def best_yake(records: Sequence[Record], language: str, metric: str) -> Phrases:
 
 
 def untuned(texts: Sequence[str]) -> Phrases:
-    """`post` with the threshold that cross-validation on chqa-train chose, and no discount."""
+    """`post` with the threshold that cross-validation on chqa-train chose, and plain beliefs."""
     import medkey
     from medkey import storage
     from medkey.training.tagging.workspace import as_trained
 
     model = as_trained(storage.open_model(storage.bundled("post", "id")))
-    chosen = {"threshold": model.parameters["untuned_threshold"], "discount": 1}
+    chosen = {"threshold": model.parameters["untuned_threshold"], "scoring": {}}
     with TemporaryDirectory() as folder:
         storage.save_model(Path(folder), "post", {**model.parameters, **chosen}, model.data, "")
         results = medkey.extract_many(texts, model=folder, language="id")

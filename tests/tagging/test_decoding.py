@@ -84,8 +84,21 @@ def test_no_phrase_crosses_a_bullet_an_arrow_or_an_emoji():
         text, whole = f"mual{gap}pusing", gap in (" - ", " / ")
         assert labelled(text, "BI") == ([text] if whole else ["mual", "pusing"])
         passages = next(passages_of(tokenize([text], "id")))
-        start, end, *_ = decoding.from_spans(np.ones((2, decoding.WIDEST, 2)), passages, 0.5)
-        assert ((0, 2) in zip(start, end, strict=True)) == whole
+        assert passages.room[0] == 1 + whole
+
+
+def test_a_span_that_is_faint_or_ends_inside_a_compound_is_not_proposed():
+    passages = next(passages_of(tokenize(["long COVID-19"])))
+    rows = np.array([[0, 2, 0.9, 0, 0], [0, 3, 0.5, 0, 0], [1, 3, 0.01, 0, 0]])
+    proposals = decoding.from_spans(rows, passages, decoding.Scoring(), 0.03)
+    assert np.array(proposals).tolist() == [[0], [3], [0.5], [0.5]]
+
+
+def test_a_share_puts_the_focus_first_or_an_entity():
+    rows = np.array([[0, 1, 0.9, 0.1, 0], [1, 2, 0.6, 0.5, 0], [2, 3, 0.7, 0, 1]])
+    assert decoding.Scoring().applied(rows).score == pytest.approx(rows[:, 2])
+    assert decoding.Scoring(focus_share=0.7, slope=0.8, shift=1).applied(rows).score.argmax() == 1
+    assert decoding.Scoring(entity_share=0.3).applied(rows).belief.argmax() == 2
 
 
 @given(st.integers(2, 9), st.integers(0, 7))
@@ -141,6 +154,5 @@ def test_a_term_that_recurs_with_other_neighbours_goes_before_its_variants():
 
 
 def test_the_discount_starts_at_the_fourth_token():
-    ones = np.ones(3)
-    proposals = decoding.Proposals(np.zeros(3, int), np.array([3, 4, 5]), ones, ones)
-    assert decoding.discounted(proposals, 0.5).belief.tolist() == [1, 0.5, 0.25]
+    rows = np.array([[0, end, 1.0, 0, 0] for end in (3, 4, 5)])
+    assert decoding.Scoring(discount=0.5).applied(rows).belief.tolist() == [1, 0.5, 0.25]

@@ -7,6 +7,7 @@ from medkey import storage
 from medkey.tagging import dictionary
 from medkey.tagging.features import DAMPING, PAPER, POST, Features, page_rank
 from medkey.tagging.passages import LONGEST, passages_of
+from medkey.tagging.table import Table
 from medkey.tagging.tagger import open_lexicon
 from medkey.text.tokens import tokenize
 
@@ -49,7 +50,7 @@ def test_an_unknown_word_gets_a_vector_from_its_letters():
 def test_the_dictionary_tells_a_listed_word_from_a_whole_term():
     compiled = dictionary.compile_terms({"asam urat": "disease", "aspirin": "drug"}, "id")
     passages = next(passages_of(tokenize(["asam urat, asam. urat dan Aspirin"], "id")))
-    starts, covers, ends = dictionary.look_up(compiled, passages).T.tolist()
+    starts, covers, ends = dictionary.look_up(Table(compiled), passages).T.tolist()
     disease, drug, word = 1, 4, dictionary.WORD
     assert starts == [disease, 0, 0, 0, 0, drug]
     assert ends == [0, disease, 0, 0, 0, drug]
@@ -125,3 +126,10 @@ def test_passages_cover_every_token_once_and_end_with_sentences(sizes):
     assert bounds[-1] == len(tokens)
     assert set(tokens.bounds.tolist()) <= set(bounds)
     assert all(0 < size <= LONGEST and size % 4 == 0 for size in np.diff(bounds))
+
+
+def test_a_token_knows_its_sentence_its_passage_and_its_room():
+    passages = next(passages_of(tokenize(["Rash", "Dry cough, fever. COVID-19 again"])))
+    assert passages.room.tolist() == [1, 2, 1, 1, 3, 0, 1]
+    bounds = passages.reach + np.arange(7)[:, None]
+    assert bounds.tolist() == [[0, 0, 1, 1]] + [[1, 1, 4, 7]] * 3 + [[1, 4, 7, 7]] * 3

@@ -59,6 +59,7 @@ def test_a_greeting_alone_has_no_phrase(text):
         ("parameters", "blocks", "embedding"),
         ("parameters", "threshold", "high"),
         ("parameters", "threshold", float("nan")),
+        ("parameters", "scoring", {"other": 1}),
         ("files", "network", "words"),
         ("files", "network", "pos"),
         ("files", "vectors", "pairs"),

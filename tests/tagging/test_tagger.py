@@ -119,6 +119,27 @@ def test_post_keeps_complaints_and_names_whole(text, language, wanted):
     assert not {"dok", "sy", "bgt", "udh", "tp", "doctor", "Thanks", "Hi"} & set(found)
 
 
+@pytest.mark.parametrize(
+    ("text", "denied"),
+    [
+        ("Dok, sudah 3 hari saya nyeri dada tapi tidak demam.", {"demam"}),
+        ("Anak saya mencret sejak kemarin, tidak ada demam dan tidak muntah.", {"demam", "muntah"}),
+        ("I have chest pain but no fever. What could it be?", {"fever"}),
+        ("My son has a rash on his legs. No fever, no vomiting. Is it bad?", {"fever", "vomiting"}),
+    ],
+)
+def test_post_lists_a_denied_complaint_as_denied(text, denied):
+    result = medkey.extract(text, method="post")
+    assert {phrase.text.split()[-1] for phrase in result if phrase.negated} == denied
+    assert not all(phrase.negated for phrase in result)
+
+
+def test_post_gives_the_same_in_a_batch_of_many_tokens():
+    batch = [f"{POST} Sudah {days} hari perut kembung. " * (days % 5 + 1) for days in range(150)]
+    extractor = medkey.Extractor("post", "id")
+    assert list(extractor.extract_many(batch))[::7] == list(map(extractor.extract, batch[::7]))
+
+
 def test_post_gives_both_occurrences():
     result = medkey.extract("Asam urat naik lagi. Apa obat asam urat yang aman?", method="post")
     assert ((0, 9), (30, 39)) in [phrase.spans for phrase in result]

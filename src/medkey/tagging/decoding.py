@@ -1,6 +1,7 @@
 """From a network's scores to the spans that it proposes."""
 
 from collections.abc import Sequence
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,33 @@ class Proposals(NamedTuple):
     end: Indices
     belief: Floats
     score: Floats
+
+
+class Scoring(NamedTuple):
+    """From a span's probabilities of being a keyphrase (p), the focus (f) and an entity (e):
+
+        belief = (1 - entity_share) · p · discount^(tokens after the third) + entity_share · e
+        score = σ(slope · logit((1 - focus_share) · belief + focus_share · f) + shift)
+
+    The first two favour terms over clauses, the third puts the focus first, and the last two make
+    the score a probability again.
+    """
+
+    discount: float = 1
+    entity_share: float = 0
+    focus_share: float = 0
+    slope: float = 1
+    shift: float = 0
+
+    def applied(self, rows: Floats) -> Proposals:
+        """The spans of rows that hold a first token, the token after the last, p, f and e."""
+        start, end = rows[:, :2].T.astype(np.intp)
+        belief, focus, entity = rows[:, 2:].T.astype(np.float64)
+        belief *= (1 - self.entity_share) * self.discount ** np.maximum(end - start - 3, 0)
+        belief += self.entity_share * entity
+        mixed = (1 - self.focus_share) * belief + self.focus_share * focus
+        favour = mixed**self.slope * exp(self.shift)
+        return Proposals(start, end, belief, favour / (favour + (1 - mixed) ** self.slope))
 
 
 def softmax(scores: Floats) -> Floats:
@@ -76,22 +104,11 @@ def from_labels(scores: Floats, passages: Passages) -> Proposals:
     return Proposals(start + passages.at.start, end + passages.at.start, belief, belief)
 
 
-def from_spans(scores: Floats, passages: Passages, least: float) -> Proposals:
-    """The allowed spans with a belief of at least `least`.
-
-    Args:
-        scores: For each token and width, the belief and the score.
-    """
-    start, width = ((scores[:, :, 0] >= least) & passages.allowed(WIDEST)).nonzero()
-    first = start + passages.at.start
-    return Proposals(first, first + width + 1, *scores[start, width].T)
-
-
-def discounted(proposals: Proposals, discount: float) -> Proposals:
-    """Each token after a span's third multiplies its belief and its score by `discount`."""
-    start, end, belief, score = proposals
-    factor = discount ** np.maximum(end - start - 3, 0)
-    return Proposals(start, end, belief * factor, score * factor)
+def from_spans(rows: Floats, passages: Passages, scoring: Scoring, least: float) -> Proposals:
+    """The spans that cut no compound and have a belief of at least `least`."""
+    start, end, belief, score = scoring.applied(rows)
+    kept, shift = (belief >= least) & passages.parted[end], passages.at.start
+    return Proposals(start[kept] + shift, end[kept] + shift, belief[kept], score[kept])
 
 
 def joined(parts: Sequence[Proposals]) -> Proposals:

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from medkey.arrays import Hashes, Integers, ranges
+from medkey.arrays import Hashes, Integers
 from medkey.tagging.passages import Passages
-from medkey.text.hashing import RunHasher
+from medkey.tagging.table import Table
+from medkey.text.hashing import RunHasher, hash_singly
 from medkey.text.tokens import tokenize
 
 TYPES = ("disease", "symptom", "drug", "treatment", "other")
@@ -16,6 +17,7 @@ _CONTINUED = WORD << 1
 _FLAGS = np.uint64(0xFF)
 _LONGEST_TERM = 8
 _ANY_TYPE = WORD - 1
+_OF_ONE_WORD = np.array([_ANY_TYPE, _ANY_TYPE | WORD, _ANY_TYPE], np.uint8)
 
 
 def compile_terms(terms: Mapping[str, str], language: str) -> Hashes:
@@ -35,23 +37,26 @@ def compile_terms(terms: Mapping[str, str], language: str) -> Hashes:
     return entries
 
 
-def look_up(dictionary: Hashes, passages: Passages) -> Integers:
+def look_up(dictionary: Table, passages: Passages) -> Integers:
     """Three columns of flags: the terms that start at, cover, and end at each token."""
-    found = np.zeros((len(passages), 3), np.uint8)
-    hasher, start = RunHasher(passages.form), np.arange(len(passages))
-    for size in range(1, _LONGEST_TERM + 1):
-        keys = hasher(start, start + size) & ~_FLAGS
-        entries = dictionary.take(dictionary.searchsorted(keys), mode="clip") ^ keys
-        flags = np.where(entries <= _FLAGS, entries, 0).astype(np.uint8)
-        types = flags & _ANY_TYPE
-        found[start, 0] |= types
-        found[start + size - 1, 2] |= types
-        if size == 1:
-            found[:, 1] = flags & (_ANY_TYPE | WORD)
-        else:
-            covered = ranges(start, np.full(len(start), size))
-            np.bitwise_or.at(found[:, 1], covered, types.repeat(size))
-        start = start[np.logical_and(flags & _CONTINUED, ~passages.cut[start + size])]
-        if not len(start):
-            break
+    flags = _flags(dictionary, hash_singly(passages.form))
+    found = flags[:, None] & _OF_ONE_WORD
+    start = np.logical_and(flags & _CONTINUED, ~passages.cut[1:]).nonzero()[0]
+    hasher, end = RunHasher(passages.form), start + 2
+    while len(start):
+        flags = _flags(dictionary, hasher(start, end))
+        if len(whole := (flags & _ANY_TYPE).nonzero()[0]):
+            first, after, types = start[whole], end[whole], flags[whole] & _ANY_TYPE
+            found[first, 0] |= types
+            found[after - 1, 2] |= types
+            for step in range(after[0] - first[0]):
+                found[first + step, 1] |= types
+        going = np.logical_and(flags & _CONTINUED, ~passages.cut[end])
+        start, end = start[going], end[going] + 1
     return found
+
+
+def _flags(dictionary: Table, hashes: Hashes) -> Integers:
+    keys = hashes & ~_FLAGS
+    rest = dictionary.nearest(keys) ^ keys
+    return rest.astype(np.uint8) * (rest <= _FLAGS)

@@ -14,6 +14,7 @@ from medkey.arrays import Floats, Integers, run_bounds
 from medkey.lazy import lazy
 from medkey.tagging import dictionary
 from medkey.tagging.passages import Passages
+from medkey.tagging.table import Table
 from medkey.tagging.vocabulary import Vocabulary
 from medkey.text.language import fold, load_language
 from medkey.text.pieces import Kind
@@ -52,7 +53,7 @@ class Lexicon:
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]], taggers: Mapping[str, Tagging]) -> None:
         self.vocabulary = Vocabulary(arrays)
-        self.dictionary = arrays["dictionary"]
+        self.dictionary = Table(arrays["dictionary"])
         self.taggers = taggers
 
 
@@ -149,9 +150,9 @@ class Features:
         word = passages.form + passages.passage.view(np.uint64)
         pair = word * np.uint64(3)
         pair[:-1] += passages.form[1:] * ~passages.cut[1:-1]
-        counts = np.log(_columns(_frequencies(word), _frequencies(pair)))
-        counts[passages.cut[1:], 1] = 0
-        return _columns(*counts.T, np.log(passages.sizes / _NEAR)[passages.passage] / 2)
+        counts = np.log(_frequencies(np.concatenate((word, pair))), dtype=np.float32)
+        length = (np.log(passages.sizes / _NEAR) / 2)[passages.passage]
+        return _columns(counts[: len(word)], counts[len(word) :] * ~passages.cut[1:], length)
 
     @lazy
     def punctuation(self) -> Floats:
@@ -179,7 +180,8 @@ def page_rank(vectors: Floats) -> Floats:
 
 def _frequencies(keys: Integers) -> Integers:
     order = keys.argsort()
-    sizes = np.diff(run_bounds(keys[order]))
+    bounds = run_bounds(keys[order])
+    sizes = bounds[1:] - bounds[:-1]
     counts = np.empty(len(keys), np.intp)
     counts[order] = sizes.repeat(sizes)
     return counts

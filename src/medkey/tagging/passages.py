@@ -15,7 +15,7 @@ from medkey.text.tokens import Tokens
 
 LONGEST = 512
 """The tokens in a passage. Nearly every post is one passage; a longer text is cut at sentences."""
-_TOKENS_AT_ONCE = 16_384
+_TOKENS_AT_ONCE = 8192
 
 MARKS = (".!…", "?", ",;", f"{HYPHENS}–", "/&", "([", ")]", ":")
 """The kinds of punctuation that a tagger tells apart, whatever spaces stand around them."""
@@ -106,11 +106,32 @@ class Passages:
         parted: Mask = self.link != links.GLUE
         return parted
 
+    @lazy
+    def room(self) -> Indices:
+        """The most tokens that a phrase may have, if it starts at each token."""
+        limit = self.cut.nonzero()[0][self.cut[:-1].cumsum()]
+        room: Indices = (limit - np.arange(len(self))) * self.parted[:-1]
+        return room
+
+    @lazy
+    def reach(self) -> Indices:
+        """The steps from each token to the starts, then the ends, of its passage and sentence."""
+        starts = self.link >= links.SENTENCE
+        sentences, following = starts.nonzero()[0], starts[:-1].cumsum()
+        columns = (
+            self.bounds[self.passage],
+            sentences[following - 1],
+            sentences[following],
+            self.bounds[1:][self.passage],
+        )
+        reach: Indices = (np.array(columns) - np.arange(len(self))).T.copy()
+        return reach
+
     def allowed(self, widest: int) -> Mask:
         """For each token and each width from 1, whether a phrase may start there and be so wide."""
-        ends = np.arange(len(self))[:, None] + np.arange(1, widest + 1)
-        limit = self.cut.nonzero()[0][self.cut[:-1].cumsum()] * self.parted[:-1]
-        allowed: Mask = (ends <= limit[:, None]) & self.parted.take(ends, mode="clip")
+        widths = np.arange(1, widest + 1)
+        ends = np.arange(len(self))[:, None] + widths
+        allowed: Mask = (widths <= self.room[:, None]) & self.parted.take(ends, mode="clip")
         return allowed
 
     def spellings(self, which: Indices | slice = slice(None)) -> list[str]:

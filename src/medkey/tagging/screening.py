@@ -5,8 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from medkey.arrays import Hashes, Integers, Mask, find, totals
+from medkey.arrays import Integers, Mask, totals
 from medkey.tagging.decoding import Proposals
+from medkey.tagging.table import Table
 from medkey.text import links
 from medkey.text.language import load_language
 from medkey.text.pieces import Kind
@@ -29,9 +30,9 @@ def screened(tokens: Tokens, proposals: Proposals) -> Proposals:
     """
     idle = tokens.stop | (tokens.kind == Kind.NUMBER)
     forms, flags = _listed(tokens.language)
-    rows, known = find(forms, tokens.form)
+    rows = forms.places(tokens.form)
     sign_offs = []
-    for at in known.nonzero()[0].tolist():
+    for at in (forms.entries.take(rows) == tokens.form).nonzero()[0].tolist():
         flag = flags.item(rows.item(at))
         if flag & _AGE_TAG or (flag & _COURTESY and tokens.kind.item(at) != Kind.SYMBOL):
             idle[at] = True
@@ -61,7 +62,7 @@ def _is_signature(tokens: Tokens, rest: slice, idle: Mask) -> bool:
 
 
 @cache
-def _listed(language: str) -> tuple[Hashes, Integers]:
+def _listed(language: str) -> tuple[Table, Integers]:
     """The sorted forms in a language's _LISTS, and a bit for each list that has them.
 
     In a list, "{}" stands for any age.
@@ -73,4 +74,4 @@ def _listed(language: str) -> tuple[Hashes, Integers]:
         for form in tokenize(list(words), language).form.tolist():
             flags[form] |= flag
     forms = sorted(flags)
-    return np.array(forms, np.uint64), np.array([flags[form] for form in forms], np.uint8)
+    return Table(np.array(forms, np.uint64)), np.array([flags[form] for form in forms], np.uint8)

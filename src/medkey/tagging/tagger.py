@@ -2,14 +2,15 @@
 
     [z_1 … z_N] = F([x_1 … x_N])
 
-x is a token's feature blocks, and F is the network of `training.tagging.network`. The paper's five
-networks, its CRF baseline and `post` differ only in what their models hold.
+x is a token's feature blocks. For the paper's five networks and its CRF baseline, F is the network
+of `training.tagging.network`. For `post` it is `training.tagging.finder`, which scores whole spans.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from medkey.arrays import Floats
 from medkey.documents import Document
@@ -46,13 +47,13 @@ class Tagger:
         self._blocks: list[str] = model.parameters["blocks"]
         self._head: str = model.parameters["head"]
         self._threshold: float = model.parameters.get("threshold", 0)
-        self._discount = float(model.parameters.get("discount", 1))
         known = self._head in _HEADS and {*self._blocks} <= {*PAPER, *POST}
         has_transitions = "transitions" in model.files
         if not known or has_transitions != (self._head == "crf") or not 0 <= self._threshold <= 1:
             raise ValueError("the parameters are not a tagger's")
         self._transitions = model.array("transitions") if has_transitions else None
         try:
+            self._scoring = decoding.Scoring(**model.parameters.get("scoring", {}))
             self._network = Network(model.path("network").read_bytes())
             self.lexicon = open_lexicon(model)
             if model.folder.parent != BUNDLED:
@@ -80,28 +81,37 @@ class Tagger:
         found = []
         for passages in passages_of(tokens):
             features = Features(self.lexicon, passages).matrix(self._blocks)
-            scores = run(self._network, features, passages)
-            if self._transitions is not None:
-                scores = decoding.viterbi(scores, self._transitions, passages)
-            if self._head == "span":
-                found.append(decoding.from_spans(scores, passages, _FAINTEST))
-            else:
-                found.append(decoding.from_labels(scores, passages))
+            decode = self._spans if self._head == "span" else self._runs
+            found.append(decode(features, passages))
         if tokens.sizes.min() <= _QUERY:
             found.append(_queries(tokens))
-        proposals = decoding.joined(found)
-        return proposals if self._discount == 1 else decoding.discounted(proposals, self._discount)
+        return decoding.joined(found)
+
+    def _spans(self, features: Floats, passages: Passages) -> Proposals:
+        rows = self._network(**span_inputs(features, passages))
+        return decoding.from_spans(rows, passages, self._scoring, _FAINTEST)
+
+    def _runs(self, features: Floats, passages: Passages) -> Proposals:
+        scores = _run(self._network, features, passages)
+        if self._transitions is not None:
+            scores = decoding.viterbi(scores, self._transitions, passages)
+        return decoding.from_labels(scores, passages)
 
 
-def run(network: Network, features: Floats, passages: Passages) -> Floats:
-    """A network's output for each token. It reads each passage alone, whatever the batch."""
+def span_inputs(features: Floats, passages: Passages) -> dict[str, NDArray[Any]]:
+    """What the network of `post` reads. Each array has a row for each token."""
+    return {"features": features, "reach": passages.reach, "room": passages.room}
+
+
+def _run(network: Network, features: Floats, passages: Passages) -> Floats:
+    """A recurrent network's output for each token. It reads each passage alone."""
     return np.concatenate([network(features=features[at]) for at in passages.slices])
 
 
 def as_tagging(content: bytes) -> Tagging:
     """An exported network with a softmax head, as a block of features."""
     network = Network(content)
-    return lambda features, passages: decoding.softmax(run(network, features, passages))
+    return lambda features, passages: decoding.softmax(_run(network, features, passages))
 
 
 def open_lexicon(model: Model) -> Lexicon:

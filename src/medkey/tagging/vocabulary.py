@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from medkey.arrays import Floats, Hashes, Indices, find, totals
+from medkey.arrays import Floats, Hashes, Indices, Mask, totals
 from medkey.tagging.passages import Passages
+from medkey.tagging.table import Table
 from medkey.text import context
 from medkey.text.hashing import RunHasher
 from medkey.text.language import fold
@@ -34,11 +35,17 @@ class Vocabulary:
     """
 
     def __init__(self, data: Mapping[str, NDArray[Any]]) -> None:
-        self.words, self.vectors, self.subwords, self.pairs = (data[name] for name in FILES)
+        words, self.vectors, self.subwords, pairs = (data[name] for name in FILES)
+        self.words, self.pairs = Table(words), Table(pairs)
+
+    def rows(self, passages: Passages) -> tuple[Indices, Mask]:
+        """Each token's row of `vectors`, and whether it has one."""
+        rows = self.words.places(passages.form)
+        return rows, self.words.entries.take(rows) == passages.form
 
     def embed(self, passages: Passages) -> Floats:
         """Each token's vector."""
-        rows, known = find(self.words, passages.form)
+        rows, known = self.rows(passages)
         vectors = self.vectors.take(rows, axis=0).astype(np.float32)
         unknown = (~known).nonzero()[0]
         if len(unknown):
@@ -51,7 +58,7 @@ class Vocabulary:
     def stickiness(self, passages: Passages) -> Floats:
         """The PMI across each link. It is 0 at punctuation, and for a pair that is not known."""
         keys = pair_keys(passages.form)
-        entries = self.pairs.take(self.pairs.searchsorted(keys), mode="clip")
+        entries = self.pairs.nearest(keys)
         known = ((entries ^ keys) <= _LOW_BYTE) & (passages.marks[:-1] == 0)
         pmi = np.zeros(len(passages) + 1, np.float32)
         pmi[1:-1] = entries.astype(np.int8) * known / PMI_SCALE

@@ -12,10 +12,7 @@ from medkey.text.tokens import tokenize  # noqa: E402
 from medkey.training.descent import repeatable  # noqa: E402
 from medkey.training.tagging import labelling  # noqa: E402
 from medkey.training.tagging.network import SHAPES, TaggingNetwork, sequence_loss  # noqa: E402
-from medkey.training.tagging.post import PostNetwork  # noqa: E402
 from medkey.training.trained import quiet  # noqa: E402
-
-PAPER_METHODS = [method for method in SHAPES if method != "post"]
 
 
 def toy_lessons():
@@ -28,7 +25,7 @@ def toy_lessons():
     ]
 
 
-@pytest.mark.parametrize("method", PAPER_METHODS)
+@pytest.mark.parametrize("method", SHAPES)
 def test_a_network_learns_and_its_export_equals_it(method):
     lessons = toy_lessons()
     with repeatable(0):
@@ -42,19 +39,7 @@ def test_a_network_learns_and_its_export_equals_it(method):
     assert np.mean(right) > 0.75
 
 
-@pytest.mark.parametrize("scoring", [(0.0, 1.0, 0.0), (0.7, 0.8, 1.5)])
-def test_the_export_of_post_equals_it_at_any_length(scoring):
-    with repeatable(0):
-        network = PostNetwork(5).eval()
-        network.scoring = torch.tensor(scoring)
-        exported = Network(labelling.exported(network, toy_lessons()))
-        for size in (1, 11, 40):
-            features = torch.randn(size, 5)
-            trained = network(features).detach().numpy()
-            np.testing.assert_allclose(exported(features=features.numpy()), trained, rtol=1e-3)
-
-
-@pytest.mark.parametrize("method", ["lstm", "stacked-bilstm", "post"])
+@pytest.mark.parametrize("method", ["lstm", "stacked-bilstm"])
 def test_padding_changes_no_state(method):
     with repeatable(0):
         network, features = TaggingNetwork(SHAPES[method], 5, 3).eval(), torch.randn(7, 2, 5)

@@ -138,6 +138,14 @@ def test_renaming_moves_every_label():
     assert {entity[:2] for entity in made.entities} == {made.spans[0], made.spans[2]}
 
 
+def test_renaming_gives_other_diseases_names_of_their_own_too():
+    entities = ((0, 4, "disease"), (0, 4, "focus"), (8, 13, "disease"))
+    original = Document(body="gout or lupus?", spans=((0, 4), (8, 13)), entities=entities)
+    made = renamed([original] * 20, {"acne": "disease"}, 0)
+    assert {each.keyphrases[1][0].lower() for each in made} == {"a", "l"}
+    assert all(each.text == "{} or {}?".format(*each.keyphrases) for each in made)
+
+
 def test_near_copies_are_dropped_and_stock_phrases_are_not():
     held_out = Document(
         body="Dok , sudah 3 hari kaki kiri saya bengkak dan nyeri . apa obatnya ya ?"

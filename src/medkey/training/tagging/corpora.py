@@ -177,7 +177,7 @@ class English(Corpora):
             term: kind
             for term, kind in terms.items()
             if re.fullmatch(r"[^\W\d_][\w' -]{3,}", term)
-            and len(term.split()) <= (5 if kind == "disease" else 2)
+            and len(term.split()) <= (8 if kind == "disease" else 2)
         }
 
     @lazy

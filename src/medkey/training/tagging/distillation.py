@@ -1,36 +1,43 @@
 """Building a bundled `post` model: a small network learns from a large teacher's probabilities."""
 
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-import torch
 from torch import nn
 
+from medkey import storage
 from medkey.arrays import Floats
 from medkey.documents import Document
 from medkey.lazy import lazy
 from medkey.tagging.dictionary import compile_terms
-from medkey.tagging.features import POST
+from medkey.tagging.features import POST, Lexicon
+from medkey.tagging.tagger import Tagger
 from medkey.tagging.vocabulary import SCALE
 from medkey.training import descent
-from medkey.training.tagging import post, spans
+from medkey.training.tagging import lessons, post, spans, thresholds
 from medkey.training.tagging.corpora import Corpora, Corpus
+from medkey.training.tagging.denials import Denials
 from medkey.training.tagging.embedding import Embedding, kept_vocabulary, to_bytes
+from medkey.training.tagging.finder import Finder
 from medkey.training.tagging.lessons import Lesson
 from medkey.training.tagging.renaming import renamed
 from medkey.training.tagging.teaching import Teaching
-from medkey.training.tagging.thresholds import set_f1
 from medkey.training.tagging.workspace import Workspace
 from medkey.training.trained import Progress, Trained
 
 EMBEDDING = Embedding(dimensions=80, spelled=True, epochs=5)
-EPOCHS = 8
-_RATE = 5e-3
+EPOCHS = 14
 _FOCUS_SHARE = 0.7
-_TUNED = {"id": {"threshold": 0.3, "discount": 0.93}, "en": {"threshold": 0.35}}
+_RIDGE = 0.1  # keeps the calibration finite where no phrase is wrong
+_TUNED = {
+    "id": {"threshold": 0.3, "scoring": {"discount": 0.93, "entity_share": 0.4}},
+    "en": {"threshold": 0.35},
+}
 """Indonesian's were chosen on `chqa-dev`, whose phrases are shorter than those of `chqa-train`.
-English's finds 4% more of the held-back phrases than the best F1's threshold, for 0.01 of F1."""
+English's finds more of the held-back phrases than the best F1's threshold, for a little F1."""
 
 
 class Distillation:
@@ -46,36 +53,28 @@ class Distillation:
     def build(self) -> Trained:
         """The model. Its "untuned_threshold" owes nothing to the held-out posts."""
         corpora, modelled = self._corpora, self._corpora.modelled
+        parameters: dict[str, Any] = {"language": self._language, "head": "span", "blocks": POST}
         if corpora.gold is not None:
             self._teaching.study(modelled, 1)
-            threshold, _ = self._teaching.cross_validate(corpora.gold)
+            threshold = self._teaching.cross_validate(corpora.gold)
             taught = self._taught({*modelled.known, *corpora.gold.known})
             others = [lesson for corpus in corpora.foreign for lesson in self._prepared(corpus)]
-            labelled = self._prepared(corpora.gold)
-            epochs = [taught + labelled + others * (epoch < 2) for epoch in range(EPOCHS)]
-            network, arrays = self._student(epochs)
+            data = self._student([taught + others * (epoch < 2) for epoch in range(EPOCHS)])
         else:
             rest, held_back = modelled.parted()
             self._teaching.study(rest, 2)
             taught = self._taught(rest.known) + self._prepared(rest)
             copies = (renamed(rest.posts, corpora.terms, epoch) for epoch in range(EPOCHS))
-            epochs = [taught + self._prepared(Corpus(each, rest.known)) for each in copies]
-            network, arrays = self._student(epochs)
-            threshold = self._calibrate(network, arrays, held_back)
-        parameters = {
-            "language": self._language,
-            "head": "span",
-            "blocks": POST,
-            "threshold": threshold,
-            "untuned_threshold": threshold,
-            **_TUNED.get(self._language, {}),
-        }
+            data = self._student([taught + self._prepared(Corpus(c, rest.known)) for c in copies])
+            threshold, parameters["scoring"] = _calibrated(parameters, data, held_back)
+        parameters |= {"threshold": threshold, "untuned_threshold": threshold}
+        parameters |= _TUNED.get(self._language, {})
         summary = (
-            f"A network of {sum(p.numel() for p in network.parameters()):,} weights, a span head,"
-            f" and vectors for {len(arrays['words']):,} words. It shows a span whose probability is"
-            f" at least {parameters['threshold']}. It holds hashes and numbers, and no text."
+            f"A convolutional network of {len(data['weights']):,} weights that scores spans, and"
+            f" vectors for {len(data['words']):,} words. It shows a span whose probability is at"
+            f" least {parameters['threshold']}. It holds hashes and numbers, and no text."
         )
-        return Trained(parameters, {**arrays, **post.packed(network, epochs[0])}, summary)
+        return Trained(parameters, data, summary)
 
     @lazy
     def _arrays(self) -> dict[str, Any]:
@@ -85,49 +84,59 @@ class Distillation:
         )
         return arrays | {"dictionary": compile_terms(self._corpora.terms, language)}
 
-    def _prepared(self, corpus: Corpus) -> list[Lesson]:
-        return post.prepare(corpus.posts, self._language, self._arrays, corpus.known)
+    @lazy
+    def _denials(self) -> Denials:
+        labelled = self._corpora.gold or self._corpora.modelled.parted()[0]
+        return Denials(self._corpora.terms, labelled.posts, self._language)
+
+    def _prepared(self, corpus: Corpus, marks: Lesson | None = None) -> list[Lesson]:
+        """A corpus's lessons. `marks` take the place of its own labels, for all its tokens."""
+        lexicon, prepared, done = Lexicon(self._arrays, {}), [], 0
+        for batch, passages in lessons.read(corpus.posts, self._language):
+            targets = spans.targets(batch, passages, corpus.known)
+            at = slice(done, done := done + len(passages))
+            targets |= {name: array[at] for name, array in (marks or {}).items()}
+            targets["spans"] *= targets["allowed"][..., None]
+            if spans.KEYPHRASE in corpus.known:
+                self._denials.relabel(passages, targets["spans"])
+            prepared += post.prepare(passages, lexicon, targets)
+        return prepared
 
     def _taught(self, known: Collection[str]) -> list[Lesson]:
         """The pool's lessons, with the teacher's probabilities for labels."""
         pool = self._corpora.pool
-        prepared, marks, done = (
-            self._prepared(Corpus(pool, tuple(known))),
-            self._teaching.mark(pool),
-            0,
-        )
-        for lesson in prepared:
-            at = slice(done, done := done + len(lesson["mask"]))
-            lesson.update({name: array[at] for name, array in marks.items()})
-        return prepared
+        return self._prepared(Corpus(pool, tuple(known)), self._teaching.mark(pool))
 
-    def _student(
-        self, epochs: Sequence[Sequence[Lesson]]
-    ) -> tuple[post.PostNetwork, dict[str, Any]]:
-        vectors = self._arrays["vectors"] / SCALE
+    def _student(self, epochs: Sequence[Sequence[Lesson]]) -> dict[str, Any]:
+        """The files of a model that has learned from each epoch's lessons."""
+        vectors, example = self._arrays["vectors"] / SCALE, epochs[0][0]
         with descent.repeatable(self._seed):
-            network = post.PostNetwork(epochs[0][0]["features"].shape[1])
+            network = Finder(example["features"].shape[1])
             changes = nn.Embedding(len(vectors) + 1, vectors.shape[1], padding_idx=0)
             nn.init.zeros_(changes.weight)
-            post.fit(network, epochs, _RATE, self._progress, changes)
+            post.fit(network, epochs, changes, self._progress)
         changed = to_bytes(vectors + changes.weight.detach().numpy()[1:])
-        return network, self._arrays | {"vectors": changed}
+        return self._arrays | {"vectors": changed} | post.packed(network, example)
 
-    def _calibrate(
-        self, network: post.PostNetwork, arrays: Mapping[str, Any], posts: Sequence[Document]
-    ) -> float:
-        """Make the network's scores probabilities on some posts, and give their best threshold."""
-        prepared = post.prepare(posts, self._language, arrays, (spans.KEYPHRASE,))
-        found = post.outputs(network, prepared)
-        scores = set_f1(posts, self._language, found[..., 0])
-        threshold = max(scores, key=scores.__getitem__)
-        allowed, right = (
-            np.concatenate([each[n] for each in prepared]) for n in ("allowed", "spans")
-        )
-        shown = allowed & (found[..., 0] >= threshold)
-        mixed = (1 - _FOCUS_SHARE) * found[shown, 0] + _FOCUS_SHARE * found[shown, 1]
-        network.scoring = torch.tensor([_FOCUS_SHARE, *_logistic_fit(mixed, right[shown, 0])])
-        return threshold
+
+def _calibrated(
+    parameters: Mapping[str, Any], data: Mapping[str, Any], posts: Sequence[Document]
+) -> tuple[float, dict[str, float]]:
+    """The best threshold on some posts, and the Scoring that makes their scores probabilities."""
+    tokens = thresholds.tokens_of(posts, parameters["language"])
+    with TemporaryDirectory() as folder:
+        uncalibrated = {**parameters, "scoring": {"focus_share": _FOCUS_SHARE}}
+        storage.save_model(Path(folder), "post", uncalibrated, data, "")
+        proposals = Tagger(storage.open_model(Path(folder))).propose(tokens)
+    threshold, _ = thresholds.best_threshold(posts, tokens, proposals)
+    start, end, _, score = (column[proposals.belief >= threshold] for column in proposals)
+    texts = tokens.document[start].tolist()
+    right = [
+        tokens.span(text, first, after) in posts[text].spans
+        for text, first, after in zip(texts, start.tolist(), end.tolist(), strict=True)
+    ]
+    slope, shift = _logistic_fit(score, np.array(right, float))
+    return threshold, {"focus_share": _FOCUS_SHARE, "slope": slope, "shift": shift}
 
 
 def _logistic_fit(probabilities: Floats, right: Floats) -> list[float]:
@@ -136,6 +145,6 @@ def _logistic_fit(probabilities: Floats, right: Floats) -> list[float]:
     inputs, weights = np.stack([logits, np.ones_like(logits)], axis=1), np.zeros(2)
     for _ in range(20):
         fitted = 1 / (1 + np.exp(-inputs @ weights))
-        curvature = inputs.T * (fitted * (1 - fitted)) @ inputs
-        weights += np.linalg.solve(curvature, inputs.T @ (right - fitted))
-    return list(map(float, weights))
+        curvature = inputs.T * (fitted * (1 - fitted)) @ inputs + _RIDGE * np.eye(2)
+        weights += np.linalg.solve(curvature, inputs.T @ (right - fitted) - _RIDGE * weights)
+    return [round(weight, 4) for weight in weights.tolist()]

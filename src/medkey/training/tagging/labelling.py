@@ -70,7 +70,6 @@ def _fit_crfsuite(network: TaggingNetwork, lessons: Sequence[Lesson]) -> None:
     """CRFsuite finds the weights of a network without layers, which is a linear-chain CRF."""
     import pycrfsuite
 
-    assert isinstance(network.head, nn.Linear)
     trainer = pycrfsuite.Trainer("lbfgs", _CRFSUITE, verbose=False)
     names = np.arange(network.width * WINDOW).astype(np.bytes_)
     for lesson in lessons:

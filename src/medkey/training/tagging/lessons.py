@@ -1,4 +1,4 @@
-"""Labelled posts as arrays: a Lesson for each passage, and padded batches of them."""
+"""Labelled posts as arrays: a Lesson for each passage, and batches of them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from medkey import intake
-from medkey.arrays import Indices, Integers, ranges, totals
+from medkey.arrays import Indices, Integers, ranges, run_bounds, totals
 from medkey.documents import Document, Span
 from medkey.tagging.decoding import BEGIN, INSIDE
 from medkey.tagging.passages import Passages, passages_of
@@ -22,7 +22,7 @@ from medkey.text.tokens import Tokens, tokenize
 Lesson = dict[str, NDArray[Any]]
 """Arrays by name. Each has a row for each token, as "mask" does."""
 Batch = dict[str, Tensor]
-"""Lessons side by side: tokens × posts × the rest."""
+"""Several lessons' arrays."""
 Marked = Callable[[Document], Sequence[tuple[int, int, int]]]
 """A post's spans of characters, each with a number."""
 
@@ -124,14 +124,30 @@ def shuffled(lessons: Sequence[Lesson], tokens: int) -> list[list[Lesson]]:
     return [groups[at] for at in torch.randperm(len(groups)).tolist()]
 
 
+def dealt(lessons: Sequence[Lesson], tokens: int) -> list[list[Lesson]]:
+    """Random groups of lessons of any length, each of about so many tokens."""
+    drawn = [lessons[at] for at in torch.randperm(len(lessons)).tolist()]
+    places = np.cumsum([len(lesson["mask"]) for lesson in drawn]) // tokens
+    return [drawn[start:end] for start, end in pairwise(run_bounds(places).tolist())]
+
+
 def collate(lessons: Sequence[Lesson]) -> Batch:
-    """The lessons as tensors, padded with zeros."""
+    """The lessons side by side, padded with zeros: tokens × posts × the rest."""
     batch = {}
     for name, example in lessons[0].items():
         longest = max(len(lesson[name]) for lesson in lessons)
         padded = np.zeros((longest, len(lessons), *example.shape[1:]), example.dtype)
         for column, lesson in enumerate(lessons):
             padded[: len(lesson[name]), column] = lesson[name]
-        tensor = torch.from_numpy(padded)
-        batch[name] = tensor.float() if tensor.is_floating_point() else tensor
+        batch[name] = _tensor(padded)
     return batch
+
+
+def joined(lessons: Sequence[Lesson]) -> Batch:
+    """The lessons end to end."""
+    return {name: _tensor(np.concatenate([each[name] for each in lessons])) for name in lessons[0]}
+
+
+def _tensor(array: NDArray[Any]) -> Tensor:
+    tensor = torch.from_numpy(array)
+    return tensor.float() if tensor.is_floating_point() else tensor

@@ -1,14 +1,9 @@
-"""The one network of the taggers. Its Shape makes it each of the paper's models, or `post`."""
+"""The network of the paper's taggers. Its Shape makes it each of their models."""
 
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-
-from medkey.tagging.decoding import WIDEST
-
-_SPAN_WIDTH = 64
-_SPAN_PRIOR = -5.0
 
 
 class Shape(NamedTuple):
@@ -17,7 +12,7 @@ class Shape(NamedTuple):
     Attributes:
         layers: LSTM layers. Without any, the head reads a token's features and its neighbours'.
         weighted: The size of x = tanh(Σ W_k·F_k) under the layers; 0 gives them the plain features.
-        head: "softmax" or "crf" over each token's labels, or "span".
+        head: "softmax" or "crf" over each token's labels.
     """
 
     layers: int
@@ -35,7 +30,6 @@ SHAPES = {
     "stacked-bilstm": Shape(2),
     "stacked-bilstm-crf": Shape(2, head="crf"),
     "weighted-bilstm": Shape(2, weighted=96),
-    "post": Shape(2, weighted=96, head="span", hidden=64, dropout=0.1),
 }
 WINDOW = 3
 
@@ -57,32 +51,8 @@ class Recurrent(nn.Module):
         return torch.cat([ahead, _reversed(self.backwards(_reversed(x, mask))[0], mask)], -1)
 
 
-class SpanHead(nn.Module):
-    """Scores each span from its first token, its last, its width and the sum of its tokens."""
-
-    def __init__(self, inputs: int, outputs: int, width: int = _SPAN_WIDTH) -> None:
-        super().__init__()
-        self.parts = nn.Linear(inputs, 3 * width)
-        self.by_width = nn.Parameter(torch.zeros(WIDEST, 1, width))
-        self.last = nn.Linear(width, outputs)
-        nn.init.constant_(self.last.bias, _SPAN_PRIOR)
-
-    def forward(self, states: Tensor) -> Tensor:
-        """Log-odds, as first tokens × widths × posts × outputs."""
-        first, last, inner = self.parts(states).float().chunk(3, -1)
-        sums = inner.cumsum(0) / 2
-        size = states.shape[0]
-        ends = (torch.arange(size)[:, None] + torch.arange(WIDEST)).clamp(max=size - 1)
-        closing = (last + sums).index_select(0, ends.flatten())
-        closing = closing.view(size, WIDEST, -1, first.shape[-1])
-        spans: Tensor = self.last(
-            (closing + (first - sums + inner / 2)[:, None] + self.by_width).relu()
-        )
-        return spans
-
-
 class TaggingNetwork(nn.Module):
-    """Features in; a score for each token and label, or for each span and task, out."""
+    """Features in; a score for each token and label out."""
 
     def __init__(self, shape: Shape, inputs: int, outputs: int) -> None:
         super().__init__()
@@ -94,21 +64,18 @@ class TaggingNetwork(nn.Module):
         for _ in range(shape.layers):
             self.layers.append(layer := Recurrent(self.width, shape.hidden, shape.bidirectional))
             self.width = layer.outputs
-        self.head: nn.Module
-        if shape.head == "span":
-            self.head = SpanHead(self.width, outputs)
-        else:
-            self.head = nn.Linear(self.width * (1 if shape.layers else WINDOW), outputs)
+        self.head = nn.Linear(self.width * (1 if shape.layers else WINDOW), outputs)
         if shape.head == "crf":
             self.by_transition = nn.Parameter(torch.zeros(outputs, outputs))
 
     def encode(self, features: Tensor, mask: Tensor | None = None) -> Tensor:
         """What the head reads, as tokens × posts × width."""
-        x = self._dropped(features)
+        rate = self.shape.dropout * self.training
+        x = dropped(features, rate)
         if self.weighting is not None:
             x = self.weighting(x).tanh()
         for layer in self.layers:
-            x = self._dropped(layer(x, mask))
+            x = dropped(layer(x, mask), rate)
         if not self.layers:
             edge = torch.zeros_like(x[:1])
             x = torch.cat([torch.cat([edge, x[:-1]]), x, torch.cat([x[1:], edge])], -1)
@@ -119,12 +86,12 @@ class TaggingNetwork(nn.Module):
         scores: Tensor = self.head(self.encode(features[:, None]))[..., 0, :]
         return scores
 
-    def _dropped(self, x: Tensor) -> Tensor:
-        if not self.training:
-            return x
-        # PyTorch's own dropout draws its mask several times more slowly on a processor.
-        kept = torch.empty(x.shape, dtype=torch.uint8).random_() >= 256 * self.shape.dropout
-        return x * kept / (1 - self.shape.dropout)
+
+def dropped(x: Tensor, rate: float) -> Tensor:
+    """Dropout. PyTorch's own draws its mask several times more slowly on a processor."""
+    if not rate:
+        return x
+    return x * (torch.empty(x.shape, dtype=torch.uint8).random_() >= 256 * rate) / (1 - rate)
 
 
 def sequence_loss(emissions: Tensor, transitions: Tensor, labels: Tensor, mask: Tensor) -> Tensor:

@@ -1,6 +1,8 @@
-"""The network of `post`: the paper's weighted BiLSTM with a span head and extra tasks."""
+"""Training the network of `post`: from nothing, or onward on a user's posts."""
 
+import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,78 +11,43 @@ import torch
 from torch import Tensor, nn
 
 from medkey import storage
-from medkey.arrays import Floats, find
 from medkey.documents import Document
+from medkey.tagging.decoding import Scoring
 from medkey.tagging.features import POST, Features, Lexicon
+from medkey.tagging.passages import Passages
+from medkey.tagging.tagger import span_inputs
 from medkey.training import descent, export, fitting
-from medkey.training.tagging import labelling, lessons, spans
+from medkey.training.tagging import lessons, spans
+from medkey.training.tagging.finder import Finder, inputs_of
 from medkey.training.tagging.lessons import Batch, Lesson
-from medkey.training.tagging.network import SHAPES, TaggingNetwork
 from medkey.training.tagging.workspace import as_trained
 from medkey.training.trained import Progress, Trained
 
-_BATCH_TOKENS = 1500
+_BATCH_TOKENS = 2000
+_RATE = 7e-3
 _DECAY = 0.05
 _WORD_RATE = 0.02
 _WORD_DECAY = 0.01
+_WORDS_HIDDEN = 0.04  # so that it learns from the context too
 _ADAPTING = fitting.Schedule(epochs=5, batch=16, rate=1e-3, decay=_DECAY)
 _FEWEST_STEPS = 30
+_JUDGED = 100
+"""How many passages are held back, a fifth at a time, to see whether adapting helps."""
 
 
-class PostNetwork(nn.Module):
-    """A TaggingNetwork with the extra tasks' outputs, and the rule that makes its scores.
-
-    A span's belief is its probability p of being a keyphrase. With the probability f that it is the
-    focus, its score is σ(a · logit((1 - s) p + s f) + b): the share s puts the focus first, and a
-    and b make the score a probability again.
-    """
-
-    scoring: Tensor
-
-    def __init__(self, inputs: int) -> None:
-        super().__init__()
-        self.tagging = TaggingNetwork(SHAPES["post"], inputs, len(spans.SPAN_TASKS))
-        self.words = nn.Linear(self.tagging.width, len(spans.TASKS))
-        self.register_buffer("scoring", torch.tensor([0.0, 1.0, 0.0]))  # s, a, b
-
-    def forward(self, features: Tensor) -> Tensor:
-        """The belief and the score of each span of one passage."""
-        belief, focus = self.tagging(features)[..., :2].sigmoid().split(1, -1)
-        share, slope, shift = self.scoring.tolist()
-        if (share, slope, shift) == (0, 1, 0):
-            return torch.cat([belief, belief], -1)
-        mixed = torch.logit((1 - share) * belief + share * focus, 1e-6)
-        return torch.cat([belief, (slope * mixed + shift).sigmoid()], -1)
-
-    def loss(self, batch: Batch) -> Tensor:
-        """The loss of all the tasks."""
-        with torch.autocast("cpu", torch.bfloat16, enabled=descent.FAST_BFLOAT16):
-            states = self.tagging.encode(batch["features"], batch["mask"])
-            return spans.loss(self.tagging.head(states), self.words(states), batch) / _BATCH_TOKENS
-
-
-def prepare(
-    posts: Sequence[Document], language: str, arrays: Mapping[str, Any], known: Sequence[str]
-) -> list[Lesson]:
+def prepare(passages: Passages, lexicon: Lexicon, targets: Lesson) -> list[Lesson]:
     """A Lesson for each passage. Its "rows" are those of its words' vectors, from 1."""
-    lexicon, prepared = Lexicon(arrays, {}), []
-    for batch, passages in lessons.read(posts, language):
-        rows, listed = find(arrays["words"], passages.form)
-        prepared += lessons.split(
-            passages,
-            features=Features(lexicon, passages).matrix(POST).astype(np.float16),
-            rows=(rows + 1) * listed,
-            **spans.targets(batch, passages, known),
-        )
-    return prepared
+    rows, listed = lexicon.vocabulary.rows(passages)
+    inputs = span_inputs(Features(lexicon, passages).matrix(POST), passages)
+    compact = {
+        name: array.astype(np.float16 if name == "features" else np.int16)
+        for name, array in inputs.items()
+    }
+    return lessons.split(passages, rows=(rows + 1) * listed, **compact, **targets)
 
 
 def fit(
-    network: PostNetwork,
-    epochs: Sequence[Sequence[Lesson]],
-    rate: float,
-    progress: Progress,
-    changes: nn.Embedding,
+    network: Finder, epochs: Sequence[Sequence[Lesson]], changes: nn.Embedding, progress: Progress
 ) -> None:
     """Learn from each epoch's lessons.
 
@@ -89,28 +56,22 @@ def fit(
     """
 
     def loss(group: Sequence[Lesson]) -> Tensor:
-        batch = lessons.collate(group)
-        rest = batch["features"].shape[-1] - changes.embedding_dim
-        batch["features"] += nn.functional.pad(changes(batch["rows"]), (0, rest))
-        return network.loss(batch)
+        batch = lessons.joined(group)
+        vectors, rest = batch["features"].tensor_split([changes.embedding_dim], 1)
+        shown = torch.rand(len(vectors), 1) >= _WORDS_HIDDEN
+        batch["features"] = torch.cat([(vectors + changes(batch["rows"])) * shown, rest], 1)
+        return network.loss(batch) / _BATCH_TOKENS
 
-    groups = descent.decay_groups(network.named_parameters(), rate, _DECAY)
+    groups = descent.decay_groups(network.named_parameters(), _RATE, _DECAY)
     groups += descent.decay_groups(changes.named_parameters(), _WORD_RATE, _WORD_DECAY)
-    draws = [partial(lessons.shuffled, taught, _BATCH_TOKENS) for taught in epochs]
+    draws = [partial(lessons.dealt, taught, _BATCH_TOKENS) for taught in epochs]
     descent.minimise(network, groups, loss, draws, "Training post", progress, clip=1.0)
 
 
-def outputs(network: PostNetwork, prepared: Sequence[Lesson]) -> Floats:
-    """The probabilities of the span tasks for the lessons' tokens, end to end."""
-    with torch.no_grad():
-        scores = [network.tagging(torch.tensor(each["features"]).float()) for each in prepared]
-    return torch.cat(scores).sigmoid().numpy()
-
-
-def packed(network: PostNetwork, prepared: Sequence[Lesson]) -> dict[str, Any]:
+def packed(network: Finder, example: Lesson) -> dict[str, Any]:
     """A model's files for the network: to run it, and to train it further."""
     return {
-        "network": labelling.exported(network, prepared),
+        "network": export.to_onnx(network, inputs_of(lessons.joined([example] * 2))),
         "weights": export.to_weights(network).astype(np.float16),
     }
 
@@ -119,20 +80,49 @@ def adapt(posts: Sequence[Document], language: str, seed: int, progress: Progres
     """The bundled model, trained further on posts with `spans` as far as that helps."""
     bundled = as_trained(storage.open_model(storage.bundled("post", language)))
     arrays: Mapping[str, Any] = bundled.data
-    prepared = prepare(posts, language, arrays, (spans.KEYPHRASE,))
+    lexicon, tasks = Lexicon(arrays, {}), (spans.KEYPHRASE, *spans.ENTITIES)
+    # A belief draws on the entities too, so they must follow the user's keyphrases as well.
+    posts = [
+        replace(post, entities=tuple((*span, task) for span in post.spans for task in tasks))
+        for post in posts
+    ]
+    prepared = [
+        lesson
+        for batch, passages in lessons.read(posts, language)
+        for lesson in prepare(passages, lexicon, spans.targets(batch, passages, tasks))
+    ]
     with descent.repeatable(seed):
-        network = PostNetwork(prepared[0]["features"].shape[1])
+        network = Finder(prepared[0]["features"].shape[1])
         export.load_weights(network, arrays["weights"].astype(np.float32))
         prepared = [prepared[at] for at in torch.randperm(len(prepared)).tolist()]
 
         def loss(at: Tensor) -> Tensor:
-            return network.loss(lessons.collate([prepared[each] for each in at.tolist()]))
+            batch = lessons.joined([prepared[each] for each in at.tolist()])
+            if network.training:
+                return network.loss(batch) / _BATCH_TOKENS
+            return _regret(network, batch, bundled.parameters)
 
         epochs = max(_ADAPTING.epochs, _FEWEST_STEPS * _ADAPTING.batch // len(prepared))
         schedule = _ADAPTING._replace(epochs=epochs)
-        share = fitting.adjust(network, loss, len(prepared), schedule, "Training post", progress)
+        trials = min(5, math.ceil(5 * _JUDGED / len(prepared)))
+        share = fitting.adjust(
+            network, loss, len(prepared), schedule, "Training post", progress, trials
+        )
     summary = (
         f"The bundled network, moved {share:.0%} of the way that training on the posts would take"
         " it, which is as far as clearly helped. The vectors and dictionary are the bundled ones."
     )
-    return Trained(bundled.parameters, {**arrays, **packed(network, prepared)}, summary, share > 0)
+    return Trained(
+        bundled.parameters, {**arrays, **packed(network, prepared[0])}, summary, share > 0
+    )
+
+
+def _regret(network: Finder, batch: Batch, parameters: Mapping[str, Any]) -> Tensor:
+    """What the spans that pass the threshold cost: the threshold for each, less 1 if it is right.
+
+    It follows F1, which the cross-entropy does not: that falls when a network merely grows surer.
+    """
+    scoring, threshold = Scoring(**parameters["scoring"]), float(parameters["threshold"])
+    start, end, belief, _ = scoring.applied(network(**inputs_of(batch)).numpy())
+    shown = belief >= threshold
+    return (threshold - batch["spans"][start[shown], (end - start - 1)[shown], 0]).sum()

@@ -5,22 +5,34 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from medkey.documents import Document
+from medkey.documents import Document, Span
 from medkey.training.tagging.spans import FOCUS
 
 _TYPES = ("disease", "drug")
+_OTHERS_RENAMED = 0.7
+"""The chance for a name that is not the focus. Without it, any rare name would seem the focus."""
 
 
 def renamed(posts: Sequence[Document], terms: Mapping[str, str], seed: int) -> list[Document]:
-    """Each post whose focus is a disease or drug, with a random term of that type in its place."""
+    """Each post whose focus is a disease or drug, with random terms in place of such names."""
     chance = random.Random(seed)
     names = {kind: [term for term in terms if terms[term] == kind] for kind in _TYPES}
     made = []
     for post in posts:
-        focus = [(start, end) for start, end, kind in post.entities if kind == FOCUS]
-        kind = next((k for *span, k in post.entities if tuple(span) in focus and k in names), None)
-        if kind is not None:
-            made.append(_with_name(post, focus, _typed(chance.choice(names[kind]), chance)))
+        named = {(a, b): kind for a, b, kind in post.entities if names.get(kind)}
+        focus = {(a, b) for a, b, kind in post.entities if kind == FOCUS}
+        if focus.isdisjoint(named):
+            continue
+        drawn: dict[str, str | None] = {}
+        changes = {}
+        for span, kind in named.items():
+            old = FOCUS if span in focus else post.text[slice(*span)].lower()
+            if old not in drawn:
+                is_renamed = span in focus or chance.random() < _OTHERS_RENAMED
+                drawn[old] = _typed(chance.choice(names[kind]), chance) if is_renamed else None
+            if name := drawn[old]:
+                changes[span] = name
+        made.append(_with_names(post, changes))
     return made
 
 
@@ -32,13 +44,13 @@ def _typed(name: str, chance: random.Random) -> str:
     return chance.choice((name, name.lower(), name.capitalize(), misspelt.lower(), short))
 
 
-def _with_name(post: Document, places: Sequence[tuple[int, int]], name: str) -> Document:
+def _with_names(post: Document, names: Mapping[Span, str]) -> Document:
     text = post.text
-    for start, end in sorted(places, reverse=True):
+    for (start, end), name in sorted(names.items(), reverse=True):
         text = text[:start] + name + text[end:]
 
     def moved(offset: int) -> int:
-        return offset + sum(len(name) - (end - start) for start, end in places if end <= offset)
+        return offset + sum(len(name) - (b - a) for (a, b), name in names.items() if b <= offset)
 
     spans = tuple((moved(start), moved(end)) for start, end in post.spans)
     entities = tuple((moved(start), moved(end), kind) for start, end, kind in post.entities)

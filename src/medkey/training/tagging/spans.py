@@ -56,14 +56,16 @@ def targets(
     }
 
 
-def loss(spans: Tensor, words: Tensor, batch: Batch) -> Tensor:
-    """The cross-entropy of a network's log-odds for spans and for words, summed over a batch."""
-    known = batch["known"]
-    counted = known[..., None, : len(SPAN_TASKS)] * _SPAN_WEIGHTS * batch["allowed"][..., None]
+def span_loss(scores: Tensor, wanted: Tensor, known: Tensor) -> Tensor:
+    """The summed cross-entropy of spans' log-odds, for those of their TASKS that are `known`."""
+    weights = known[..., : len(SPAN_TASKS)] * _SPAN_WEIGHTS
+    return binary_cross_entropy_with_logits(scores.float(), wanted, weights, reduction="sum")
+
+
+def word_loss(scores: Tensor, batch: Batch) -> Tensor:
+    """The summed cross-entropy of the log-odds for a batch's words."""
     return binary_cross_entropy_with_logits(
-        spans.float().transpose(1, 2), batch["spans"], counted, reduction="sum"
-    ) + binary_cross_entropy_with_logits(
-        words.float(), batch["words"], known * _WORD_WEIGHTS, reduction="sum"
+        scores.float(), batch["words"], batch["known"] * _WORD_WEIGHTS, reduction="sum"
     )
 
 

@@ -12,17 +12,19 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
 from medkey.documents import Document
+from medkey.tagging.decoding import WIDEST
 from medkey.tagging.passages import MARKS, Passages
 from medkey.training import descent
 from medkey.training.tagging import lessons, spans
 from medkey.training.tagging.lessons import Batch, Lesson
-from medkey.training.tagging.network import Recurrent, SpanHead
+from medkey.training.tagging.network import Recurrent
 from medkey.training.trained import Progress
 
 _WIDTH = 128
 _LONGEST = 512  # pieces; the words after them are not read
 _BATCH_TOKENS = 360
 _HEAD_RATE = 1.5e-3
+_SPAN_PRIOR = -5.0
 _PUNCTUATION = [
     "".join(f" {mark[0]}" for bit, mark in enumerate(MARKS) if marks >> bit & 1)
     for marks in range(1 << len(MARKS))
@@ -41,6 +43,30 @@ class Pretrained(NamedTuple):
     layers: int
     frozen: int
     rate: float
+
+
+class SpanHead(nn.Module):
+    """Scores each span from its first token, its last, its width and the sum of its tokens."""
+
+    def __init__(self, inputs: int, outputs: int, width: int) -> None:
+        super().__init__()
+        self.parts = nn.Linear(inputs, 3 * width)
+        self.by_width = nn.Parameter(torch.zeros(WIDEST, 1, width))
+        self.last = nn.Linear(width, outputs)
+        nn.init.constant_(self.last.bias, _SPAN_PRIOR)
+
+    def forward(self, states: Tensor) -> Tensor:
+        """Log-odds, as first tokens × widths × posts × outputs."""
+        first, last, inner = self.parts(states).float().chunk(3, -1)
+        sums = inner.cumsum(0) / 2
+        size = states.shape[0]
+        ends = (torch.arange(size)[:, None] + torch.arange(WIDEST)).clamp(max=size - 1)
+        closing = (last + sums).index_select(0, ends.flatten())
+        closing = closing.view(size, WIDEST, -1, first.shape[-1])
+        spans: Tensor = self.last(
+            (closing + (first - sums + inner / 2)[:, None] + self.by_width).relu()
+        )
+        return spans
 
 
 class Teacher(nn.Module):
@@ -97,7 +123,9 @@ class Teacher(nn.Module):
         def loss(group: Sequence[Lesson]) -> Tensor:
             batch = lessons.collate(group)
             of_spans, of_words = self(batch)
-            return spans.loss(of_spans, of_words, batch) / _BATCH_TOKENS
+            counted = batch["known"][:, :, None] * batch["allowed"][..., None]
+            summed = spans.span_loss(of_spans.transpose(1, 2), batch["spans"], counted)
+            return (summed + spans.word_loss(of_words, batch)) / _BATCH_TOKENS
 
         draws = [partial(lessons.shuffled, taught, _BATCH_TOKENS) for taught in epochs]
         descent.minimise(self, groups, loss, draws, stage, progress, clip=1.0)

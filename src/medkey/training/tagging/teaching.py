@@ -9,9 +9,9 @@ import numpy as np
 from medkey.documents import Document
 from medkey.lazy import lazy
 from medkey.training import descent
+from medkey.training.tagging import thresholds
 from medkey.training.tagging.corpora import Corpus
 from medkey.training.tagging.teacher import Pretrained, Teacher
-from medkey.training.tagging.thresholds import set_f1
 from medkey.training.tagging.workspace import Workspace, fingerprint
 from medkey.training.trained import Progress, Trained
 
@@ -43,30 +43,32 @@ class Teaching:
         self._weights = self._studied(corpus, epochs, ()).data["weights"]
         self._history += [fingerprint(corpus.posts), epochs]
 
-    def cross_validate(self, corpus: Corpus) -> tuple[float, float]:
+    def cross_validate(self, corpus: Corpus) -> float:
         """Go on learning from a corpus, for the number of epochs that cross-validates best.
 
         The folds' teachers start from the same weights, so their mean is a teacher too.
 
         Returns:
-            The best threshold, and its F1 on the folds that were held back.
+            The best threshold on the folds that were held back.
         """
         folds = [corpus.posts[fold::FOLDS] for fold in range(FOLDS)]
-        outcomes = []
+        posts = [post for fold in folds for post in fold]
+        tokens, outcomes = thresholds.tokens_of(posts, self._language), []
         for epochs in _GOLD_EPOCHS:
             runs: list[Mapping[str, Any]] = []
             for held in folds:
                 rest = [post for fold in folds if fold is not held for post in fold]
                 runs.append(self._studied(Corpus(rest, corpus.known), epochs, held).data)
             beliefs = np.concatenate([run["beliefs"] for run in runs])
-            scores = set_f1([post for fold in folds for post in fold], self._language, beliefs)
-            threshold = max(scores, key=scores.__getitem__)
+            threshold, f1 = thresholds.best_threshold(
+                posts, tokens, thresholds.proposed(tokens, beliefs)
+            )
             weights = np.mean([run["weights"] for run in runs], axis=0)
-            outcomes.append((scores[threshold], threshold, epochs, weights))
-            self._progress(f"Cross-validated F1 after {epochs} epochs: {scores}", 1, 1)
-        f1, threshold, epochs, self._weights = max(outcomes, key=lambda outcome: outcome[0])
+            outcomes.append((f1, threshold, epochs, weights))
+            self._progress(f"Cross-validated F1 after {epochs} epochs: {f1:.3f}", 1, 1)
+        _, threshold, epochs, self._weights = max(outcomes, key=lambda outcome: outcome[0])
         self._history += [fingerprint(corpus.posts), FOLDS, epochs]
-        return threshold, f1
+        return threshold
 
     def mark(self, posts: Sequence[Document]) -> dict[str, Any]:
         """The teacher's probabilities for the "spans" and "words" of the posts' tokens."""

@@ -7,26 +7,37 @@ import numpy as np
 from medkey.arrays import Floats
 from medkey.documents import Document
 from medkey.evaluation.matching import distinct_keys
-from medkey.tagging import decoding, phrases
+from medkey.tagging import phrases
+from medkey.tagging.decoding import WIDEST, Proposals
 from medkey.tagging.passages import passages_of
-from medkey.text.tokens import tokenize
+from medkey.text.tokens import Tokens, tokenize
 
 THRESHOLDS = (0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 
 
-def set_f1(posts: Sequence[Document], language: str, beliefs: Floats) -> dict[float, float]:
-    """The exact-match F1 at each of THRESHOLDS, given a row of beliefs for each of the tokens."""
-    counts, done = np.zeros((len(THRESHOLDS), 2)), 0
-    for post in posts:
-        tokens, wanted = tokenize([post.text], language), set(distinct_keys(post.keyphrases))
-        own = beliefs[done : done + len(tokens), :, None].astype(np.float64).repeat(2, axis=2)
-        done += len(tokens)
-        found = [
-            decoding.from_spans(own[passages.at], passages, THRESHOLDS[0] / 2)
-            for passages in passages_of(tokens)
-        ]
-        for row, threshold in zip(counts, THRESHOLDS, strict=True):
-            chosen = phrases.choose(tokens, decoding.joined(found), threshold, ())[0]
-            keys = distinct_keys(phrase.text for phrase in chosen)
-            row += 2 * len(wanted.intersection(keys)), len(wanted) + len(keys)
-    return dict(zip(THRESHOLDS, (counts[:, 0] / counts[:, 1]).tolist(), strict=True))
+def tokens_of(posts: Sequence[Document], language: str) -> Tokens:
+    """The posts' tokens, as one batch."""
+    return tokenize([post.text for post in posts], language)
+
+
+def proposed(tokens: Tokens, beliefs: Floats) -> Proposals:
+    """The allowed spans that may pass a threshold, given a belief for each token and width."""
+    allowed = np.concatenate([passages.allowed(WIDEST) for passages in passages_of(tokens)])
+    start, width = (allowed & (beliefs >= THRESHOLDS[0] / 2)).nonzero()
+    belief = beliefs[start, width].astype(np.float64)
+    return Proposals(start, start + width + 1, belief, belief)
+
+
+def best_threshold(
+    posts: Sequence[Document], tokens: Tokens, proposals: Proposals
+) -> tuple[float, float]:
+    """The one of THRESHOLDS with the best exact-match F1, and that F1."""
+    wanted = [set(distinct_keys(post.keyphrases)) for post in posts]
+
+    def f1(threshold: float) -> float:
+        chosen = phrases.choose(tokens, proposals, threshold, ())
+        found = [distinct_keys(phrase.text for phrase in own) for own in chosen]
+        right = sum(len(keys.intersection(own)) for keys, own in zip(wanted, found, strict=True))
+        return 2 * right / sum(map(len, [*wanted, *found]))
+
+    return max(((each, f1(each)) for each in THRESHOLDS), key=lambda pair: pair[1])
