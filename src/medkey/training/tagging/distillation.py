@@ -32,7 +32,7 @@ EMBEDDING = Embedding(dimensions=80, spelled=True, epochs=5)
 EPOCHS = 14
 _FOCUS_SHARE = 0.7
 _RIDGE = 0.1  # keeps the calibration finite where no phrase is wrong
-_TUNED = {
+_TUNED: dict[str, dict[str, object]] = {
     "id": {"threshold": 0.3, "scoring": {"discount": 0.93, "entity_share": 0.4}},
     "en": {"threshold": 0.35},
 }
@@ -129,7 +129,8 @@ def _calibrated(
         storage.save_model(Path(folder), "post", uncalibrated, data, "")
         proposals = Tagger(storage.open_model(Path(folder))).propose(tokens)
     threshold, _ = thresholds.best_threshold(posts, tokens, proposals)
-    start, end, _, score = (column[proposals.belief >= threshold] for column in proposals)
+    shown = proposals.belief >= threshold
+    start, end, score = proposals.start[shown], proposals.end[shown], proposals.score[shown]
     texts = tokens.document[start].tolist()
     right = [
         tokens.span(text, first, after) in posts[text].spans

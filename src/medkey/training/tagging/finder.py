@@ -85,7 +85,8 @@ class Finder(nn.Module):
         probabilities that it is a keyphrase, the focus, and the likeliest type of entity."""
         states = self._encoded(features, reach)
         ends = _candidates(self.gates(states) > _GATE, room)
-        own, entities = self._scored(states, ends).sigmoid().split([2, len(spans.ENTITIES)], 1)
+        found = self._scored(states, ends).sigmoid()
+        own, entities = torch.split(found, [2, len(spans.ENTITIES)], 1)
         return torch.cat([ends.float() + _PAST, own, entities.amax(1, keepdim=True)], 1)
 
     def loss(self, batch: Batch) -> Tensor:
@@ -113,8 +114,10 @@ class Finder(nn.Module):
     def _encoded(self, features: Tensor, reach: Tensor) -> Tensor:
         places = torch.arange(features.shape[0])[:, None]
         bounds = reach + places
-        first, _, after = bounds.split([1, 2, 1], 1)
-        near = (places + _STEPS).maximum(first).minimum(after - 1).split([3] * len(_DISTINCT), 1)
+        first, _, after = torch.split(bounds, [1, 2, 1], 1)
+        near = torch.split(
+            (places + _STEPS).maximum(first).minimum(after - 1), [3] * len(_DISTINCT), 1
+        )
         x: Tensor = self.weighting(dropped(features, _DROPOUT * self.training))
         for depth, (layer, stride) in enumerate(zip(self.layers, _STRIDES, strict=True)):
             if depth in _SURVEYED_AFTER:
@@ -144,7 +147,7 @@ def _rows(table: Tensor, places: Tensor) -> Tensor:
     """`table[places]`, in the way that is quickest to run once exported, or else to train."""
     if torch.jit.is_tracing():  # type: ignore[attr-defined,no-untyped-call]
         return table[places]
-    return table.index_select(0, places.flatten()).unflatten(0, places.shape)
+    return table.index_select(0, places.flatten()).view(*places.shape, table.shape[1])
 
 
 def _candidates(open_gates: Tensor, room: Tensor) -> Tensor:
@@ -153,7 +156,7 @@ def _candidates(open_gates: Tensor, room: Tensor) -> Tensor:
     first = opens.nonzero()
     widths = torch.arange(WIDEST)
     fits = widths < room[first]
-    row, width = (closes[first + widths * fits] & fits).nonzero().split([1, 1], 1)
+    row, width = torch.split((closes[first + widths * fits] & fits).nonzero(), [1, 1], 1)
     first = first.flatten()[row]
     return torch.cat([first, first + width], 1)
 
