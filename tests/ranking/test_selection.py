@@ -71,6 +71,11 @@ def test_a_whole_and_its_part_are_both_listed_only_if_the_part_also_stands_alone
     assert chosen("gestational diabetes", both) == ["diabetes"]
 
 
+def test_the_rest_of_a_whole_that_gave_way_is_no_entry():
+    scores = {"coronary arteries": 0.6, "coronary arteries narrow": 0.2, "narrow": 0.1}
+    assert chosen("coronary arteries narrow", scores) == ["coronary arteries"]
+
+
 def test_words_with_one_stem_take_one_place():
     assert chosen("depression, depressive", {"depression": 0.9, "depressive": 0.5}) == [
         "depression"

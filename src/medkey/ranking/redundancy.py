@@ -28,7 +28,7 @@ def distinct(
     """At most `top` of one text's `rows`, which come best first."""
     chosen: list[Entry] = []
     seen: set[Stems] = set()
-    held: set[int] = set()  # the stems in `seen`
+    held: set[int] = set()  # the stems in `seen`, and those around `seams`
     seams: set[int] = set()
     scores, floor = entries.scores, -1.0
     for row in rows:
@@ -47,15 +47,15 @@ def distinct(
         if is_related and (own in seen or alias in seen or _is_covered(forms, seams)):
             continue
         if len(words) > 1:
-            inner = _seams(forms)
             if is_related and _holds_far_better(chosen, words, score):
                 continue
+            inner = _seams(forms)
+            seams |= inner
             if is_related and (parts := [e for e in chosen if _is_covered(e[1], inner)]):
                 if score < _NEARLY_AS_WELL * parts[0][2]:
+                    held.update(words)  # its other words are fragments all the same
                     continue
                 chosen = [entry for entry in chosen if entry not in parts]
-                seams = _seams([form for entry in chosen for form in entry[1]])
-            seams |= inner
         chosen.append((row, forms, score, own))
         if len(chosen) == top:  # from here on, an entry matters only if it replaces another
             floor = _NEARLY_AS_WELL * score
