@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -29,8 +28,8 @@ _DECAY = 0.05
 _WORD_RATE = 0.02
 _WORD_DECAY = 0.01
 _WORDS_HIDDEN = 0.04  # so that it learns from the context too
-_ADAPTING = fitting.Schedule(epochs=5, batch=16, rate=1e-3, decay=_DECAY)
-_FEWEST_STEPS = 30
+_ADAPTING = fitting.Schedule(epochs=5, batch=16, rate=5e-4, decay=_DECAY)
+_FEWEST_STEPS = 36
 _JUDGED = 100
 """How many passages are held back, a fifth at a time, to see whether adapting helps."""
 
@@ -80,17 +79,11 @@ def adapt(posts: Sequence[Document], language: str, seed: int, progress: Progres
     """The bundled model, trained further on posts with `spans` as far as that helps."""
     bundled = as_trained(storage.open_model(storage.bundled("post", language)))
     arrays: Mapping[str, Any] = bundled.data
-    lexicon, tasks = Lexicon(arrays, {}), (spans.KEYPHRASE, *spans.ENTITIES)
-    # A belief draws on the entities too, so they must follow the user's keyphrases as well.
-    posts = [
-        replace(post, entities=tuple((*span, task) for span in post.spans for task in tasks))
-        for post in posts
-    ]
-    prepared = [
-        lesson
-        for batch, passages in lessons.read(posts, language)
-        for lesson in prepare(passages, lexicon, spans.targets(batch, passages, tasks))
-    ]
+    lexicon, prepared = Lexicon(arrays, {}), []
+    for batch, passages in lessons.read(posts, language):
+        targets = spans.targets(batch, passages, (spans.KEYPHRASE,))
+        targets["codes"] = passages.form.view(np.intp) + passages.passage + len(prepared)
+        prepared += prepare(passages, lexicon, targets)
     with descent.repeatable(seed):
         network = Finder(prepared[0]["features"].shape[1])
         export.load_weights(network, arrays["weights"].astype(np.float32))
@@ -118,11 +111,19 @@ def adapt(posts: Sequence[Document], language: str, seed: int, progress: Progres
 
 
 def _regret(network: Finder, batch: Batch, parameters: Mapping[str, Any]) -> Tensor:
-    """What the spans that pass the threshold cost: the threshold for each, less 1 if it is right.
+    """What the phrases that would be shown cost: the threshold for each, less 1 if it is right.
 
     It follows F1, which the cross-entropy does not: that falls when a network merely grows surer.
+    The batch's "codes" are equal for the forms of a word within one passage.
     """
     scoring, threshold = Scoring(**parameters["scoring"]), float(parameters["threshold"])
     start, end, belief, _ = scoring.applied(network(**inputs_of(batch)).numpy())
-    shown = belief >= threshold
-    return (threshold - batch["spans"][start[shown], (end - start - 1)[shown], 0]).sum()
+    shown: list[int] = []
+    for at in (-belief).argsort()[: np.count_nonzero(belief >= threshold)].tolist():
+        if not ((start[shown] < end[at]) & (end[shown] > start[at])).any():
+            shown.append(at)
+    codes = batch["codes"].numpy()
+    found = {codes[start[at] : end[at]].tobytes() for at in shown}
+    marked = batch["spans"][..., 0].nonzero().tolist()
+    wanted = {codes[first : first + width + 1].tobytes() for first, width in marked}
+    return torch.tensor(threshold * len(found) - len(found & wanted))
