@@ -79,7 +79,8 @@ def adapt(posts: Sequence[Document], language: str, seed: int, progress: Progres
     """The bundled model, trained further on posts with `spans` as far as that helps."""
     bundled = as_trained(storage.open_model(storage.bundled("post", language)))
     arrays: Mapping[str, Any] = bundled.data
-    lexicon, prepared = Lexicon(arrays, {}), []
+    lexicon = Lexicon(arrays, {})
+    prepared: list[Lesson] = []
     for batch, passages in lessons.read(posts, language):
         targets = spans.targets(batch, passages, (spans.KEYPHRASE,))
         targets["codes"] = passages.form.view(np.intp) + passages.passage + len(prepared)
