@@ -32,7 +32,7 @@ def page(browser, url):
 
 
 def test_pasted_text_stays_text_and_is_marked_in_place_after_emoji(page):
-    text = "😭🙏 <script>alert(1)</script> Is gout hereditary? 👩‍⚕️ I take allopurinol for gout."
+    text = "😭🙏 <script>alert(1)</script> Is gout curable? 👩‍⚕️ I take allopurinol for gout."
     page.fill("#text", text)
     page.keyboard.press("Control+Enter")
     assert page.text_content(".text") == text
