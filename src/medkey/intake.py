@@ -13,7 +13,8 @@ from medkey.errors import InputError, UsageError
 BATCH_CHARACTERS = 160_000
 """Enough text to spread the cost of each NumPy call, and little enough to stay in the cache."""
 
-BATCH_DOCUMENTS = 512
+BATCH_DOCUMENTS = 128
+"""A title takes as much of `article`'s judge as an abstract does, so texts are counted too."""
 
 TOO_LONG = f"the text is longer than the limit of {MAX_CHARACTERS:,} characters; split it"
 
