@@ -23,7 +23,7 @@ class Settings(NamedTuple):
         stop_word: What a stop word weighs. "Why" and "after" tell similar questions apart.
     """
 
-    emphasis: float = 0.025
+    emphasis: float = 0.05
     synonym: float = 0.6
     stop_word: float = 0.4
 
