@@ -17,7 +17,7 @@ def test_batches_keep_order_and_stay_within_the_budget(lengths):
 
 def test_empty_texts_are_batched_by_count():
     sizes = [len(batch.documents) for batch in intake.batches(iter([""] * 1100))]
-    assert sizes == [512, 512, 76]
+    assert sizes == [128] * 8 + [76]
 
 
 def test_a_refused_record_keeps_what_the_writers_need():

@@ -13,7 +13,9 @@ from medkey.training.meaning.build import build
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m medkey.training.meaning")
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER", help="holds english, indonesian")
-    parser.add_argument("wheels", type=Path, metavar="WHEEL_FOLDER", help="see docs/architecture.md")
+    parser.add_argument(
+        "wheels", type=Path, metavar="WHEEL_FOLDER", help="see docs/architecture.md"
+    )
     options = parser.parse_args()
     try:
         build(options.data, options.wheels)
