@@ -9,7 +9,6 @@ from medkey.meaning import bundled, guessing
 from medkey.meaning.linking import Linker, Places, Words
 from medkey.meaning.terms import ANATOMY, DISEASE, SYMPTOM, TYPE, WHOLE
 from medkey.text.abbreviations import Definition
-from medkey.text.hashing import ALL_BITS
 from medkey.text.tokens import Tokens
 
 
@@ -45,9 +44,8 @@ class Reader:
         if not self._shorts:
             return []
         tokens, found = self.tokens, []
-        own = [(form + text) & ALL_BITS for text in self._shorts for form in self._shorts[text]]
-        keys = tokens.form + tokens.document.view(np.uint64)
-        opening = find(np.sort(np.array(own, np.uint64)), keys)[1].nonzero()[0]
+        firsts = [each[0].short_start for own in self._shorts.values() for each in own.values()]
+        opening = find(np.sort(tokens.code.take(firsts)), tokens.code)[1].nonzero()[0]
         for text, start in zip(tokens.document[opening].tolist(), opening.tolist(), strict=True):
             if defined := self._defined(self._shorts[text], start, tokens.bounds.item(text + 1)):
                 found.append((text, start, start + defined.short_end - defined.short_start))

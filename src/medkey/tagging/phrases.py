@@ -32,12 +32,11 @@ class _Phrase:
 
 
 class _Words:
-    """A batch's words, each with a code that is equal for its forms within one text."""
+    """A batch's words, as the keys of its phrases."""
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
-        self.codes = tokens.form + tokens.document.view(np.uint64)
-        self._packed = self.codes.tobytes()
+        self._packed = tokens.code.tobytes()
 
     def key(self, start: int, end: int) -> bytes:
         """Equal for the occurrences of one phrase in one text."""
@@ -136,7 +135,7 @@ def _add_occurrences(words: _Words, phrases: dict[bytes, _Phrase]) -> set[int]:
     for start, end in marked:
         widths[words.key(start, start + 1)].add(end - start)
     sieve = np.zeros(_SIEVE_SLOTS << len(tokens).bit_length(), np.bool_)
-    slots = words.codes.view(np.intp) & len(sieve) - 1
+    slots = tokens.code.view(np.intp) & len(sieve) - 1
     sieve[slots[[start for start, _ in marked]]] = True
     known, link, parted, texts = set(marked), tokens.link.data, tokens.parted.data, set()
     for start in (sieve[slots] & tokens.parted[:-1]).nonzero()[0].tolist():

@@ -30,9 +30,9 @@ def screened(tokens: Tokens, proposals: Proposals) -> Proposals:
     """
     idle = tokens.stop | (tokens.kind == Kind.NUMBER)
     forms, flags = _listed(tokens.language)
-    rows = forms.places(tokens.form)
+    rows, listed = forms.find(tokens.form)
     sign_offs = []
-    for at in (forms.entries.take(rows) == tokens.form).nonzero()[0].tolist():
+    for at in listed.nonzero()[0].tolist():
         flag = flags.item(rows.item(at))
         if flag & _AGE_TAG or (flag & _COURTESY and tokens.kind.item(at) != Kind.SYMBOL):
             idle[at] = True

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from medkey.arrays import Hashes, Indices, Integers, totals
+from medkey.arrays import Hashes, Indices, Integers, Mask, totals
 from medkey.lazy import lazy
 
 _FEW = 400  # keys, for which a binary search is quicker than the steps that avoid it
@@ -26,6 +26,11 @@ class Table:
         short = short[self.entries.take(places[short], mode="clip") < keys[short]]
         places[short] = inner.searchsorted(keys[short])
         return places
+
+    def find(self, keys: Hashes) -> tuple[Indices, Mask]:
+        """The keys' `places`, and whether each is there."""
+        places = self.places(keys)
+        return places, self.entries.take(places) == keys
 
     def nearest(self, keys: Hashes) -> Hashes:
         """The entries at the keys' `places`."""

@@ -40,8 +40,7 @@ class Vocabulary:
 
     def rows(self, passages: Passages) -> tuple[Indices, Mask]:
         """Each token's row of `vectors`, and whether it has one."""
-        rows = self.words.places(passages.form)
-        return rows, self.words.entries.take(rows) == passages.form
+        return self.words.find(passages.form)
 
     def embed(self, passages: Passages) -> Floats:
         """Each token's vector."""

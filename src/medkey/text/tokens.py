@@ -83,6 +83,11 @@ class Tokens:
         return np.arange(len(self.sizes)).repeat(self.sizes)
 
     @lazy
+    def code(self) -> Hashes:
+        """Equal for the forms of a word within one text."""
+        return self.form + self.document.view(np.uint64)
+
+    @lazy
     def sentence(self) -> Indices:
         """Each token's sentence, counted through the batch."""
         return (self.link[:-1] >= links.SENTENCE).cumsum()
